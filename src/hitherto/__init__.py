@@ -1,0 +1,1 @@
+"""Temporal knowledge-graph memory with an auditable markdown record."""

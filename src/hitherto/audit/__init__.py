@@ -1,0 +1,1 @@
+"""Proving, correcting and erasing the record."""

@@ -1,0 +1,78 @@
+"""What an extractor is given and what it returns. It proposes; it never writes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from hitherto.timeline.inputs import Claim
+from hitherto.timeline.ontology import Ontology
+from hitherto.timeline.results import Entity, Fact, Rejection, StoredMessage, Usage
+
+# Who "I" is in a user's message that names no speaker.
+DEFAULT_SPEAKER = "User"
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive messages of one conversation, with what is already known around them."""
+
+    messages: Sequence[StoredMessage]
+    ontology: Ontology
+    earlier: Sequence[StoredMessage] = ()
+    # The speakers and the entities that the messages name, and their latest facts.
+    entities: Sequence[Entity] = ()
+    facts: Sequence[Fact] = ()
+    # Predicates in use in the space that the ontology does not name.
+    other_predicates: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class FoundClaim:
+    """`quote` is a slice of the message's text. The space sets the claim's `at` and speaker id."""
+
+    message_id: str
+    quote: str
+    claim: Claim
+
+
+@dataclass(frozen=True)
+class FoundNote:
+    message_id: str
+    quote: str
+    text: str
+    kind: str = "lesson"
+    about: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class FoundAlias:
+    """Another name that a message gives for an entity."""
+
+    message_id: str
+    name: str
+    alias: str
+
+
+@dataclass
+class Extraction:
+    claims: list[FoundClaim] = field(default_factory=list)
+    notes: list[FoundNote] = field(default_factory=list)
+    aliases: list[FoundAlias] = field(default_factory=list)
+    rejected: list[Rejection] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+
+
+class Extractor(Protocol):
+    """Several threads may use one extractor at once."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def model(self) -> str | None: ...
+
+    def split(self, messages: Sequence[StoredMessage]) -> list[Sequence[StoredMessage]]:
+        """Cut one conversation's messages into runs, each the messages of one chunk."""
+
+    def extract(self, chunk: Chunk) -> Extraction:
+        """Raises `ModelError` when it cannot tell what the chunk holds."""

@@ -1,0 +1,1 @@
+"""Kuzu: fact reads and traversal in time."""

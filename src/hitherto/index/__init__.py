@@ -1,0 +1,1 @@
+"""SQLite, replayed from the ledger."""

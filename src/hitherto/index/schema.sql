@@ -1,0 +1,127 @@
+-- Replayed from the ledger. `entry` is a ledger entry's number, which is also the identity of what
+-- the entry made. `since` and `until` are commit numbers: a row is known at commit K when
+-- since <= K < until. Times are microseconds in UTC. 2^62 stands for "no end", -2^62 "no start".
+
+CREATE TABLE state (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+CREATE TABLE commits (
+    number INTEGER PRIMARY KEY, time INTEGER NOT NULL, actor TEXT NOT NULL, rules INTEGER NOT NULL,
+    hash TEXT NOT NULL, segment INTEGER NOT NULL, line INTEGER NOT NULL,
+    last_entry INTEGER NOT NULL, kinds TEXT NOT NULL
+);
+CREATE INDEX commits_by_time ON commits (time);
+
+-- The line of each entry that a source can cite. Its segment is its commit's.
+CREATE TABLE lines (entry INTEGER PRIMARY KEY, line INTEGER NOT NULL);
+
+-- Who a commit was for, and why.
+CREATE TABLE purposes (
+    since INTEGER PRIMARY KEY, entry INTEGER NOT NULL, reason TEXT, on_behalf_of TEXT
+);
+
+-- Entries that are few or rarely read, whole: the ontology, holds, erasures, idempotency keys.
+CREATE TABLE documents (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, kind TEXT NOT NULL, key TEXT,
+    fields TEXT NOT NULL
+);
+CREATE INDEX documents_by_kind ON documents (kind, key);
+
+-- An entity is the number of its first name. Its shown name is its last that is no alias.
+CREATE TABLE names (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, entity INTEGER NOT NULL,
+    name TEXT NOT NULL, key TEXT NOT NULL, type TEXT, caller_id TEXT, id_source TEXT,
+    alias INTEGER NOT NULL, at INTEGER, message INTEGER
+);
+CREATE INDEX names_by_key ON names (key);
+CREATE INDEX names_by_entity ON names (entity);
+CREATE INDEX names_by_caller_id ON names (caller_id) WHERE caller_id IS NOT NULL;
+
+CREATE TABLE merges (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, until INTEGER NOT NULL,
+    entity INTEGER NOT NULL, target INTEGER NOT NULL
+);
+
+-- Predicates (type 'predicate') and values.
+CREATE TABLE terms (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, type TEXT NOT NULL, text TEXT NOT NULL,
+    key TEXT NOT NULL
+);
+CREATE INDEX terms_by_key ON terms (key);
+
+-- `extraction` is the latest extraction entry that covers it. `wanted` is 0 if it was only stored.
+CREATE TABLE messages (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, conversation TEXT NOT NULL, id TEXT NOT NULL,
+    speaker TEXT, speaker_id TEXT, role TEXT NOT NULL, at INTEGER NOT NULL,
+    wanted INTEGER NOT NULL, extraction INTEGER, metadata TEXT, text TEXT NOT NULL
+);
+CREATE INDEX messages_by_id ON messages (conversation, id);
+CREATE INDEX messages_by_time ON messages (conversation, at);
+CREATE INDEX messages_pending ON messages (entry) WHERE extraction IS NULL AND wanted;
+
+CREATE TABLE records (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, source TEXT NOT NULL, id TEXT NOT NULL,
+    at INTEGER NOT NULL, data TEXT NOT NULL, metadata TEXT
+);
+CREATE INDEX records_by_id ON records (source, id, at);
+
+-- subject, predicate and object are the timeline that it is filed under at the head; `fields` is
+-- the entry as written. `until` is the commit that retracted it. `origin` is its message or record.
+CREATE TABLE claims (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, until INTEGER NOT NULL,
+    subject INTEGER NOT NULL, predicate INTEGER NOT NULL, object INTEGER NOT NULL,
+    origin INTEGER, cause INTEGER, caller_id TEXT, fields TEXT NOT NULL
+);
+CREATE INDEX claims_by_timeline ON claims (subject, predicate, object);
+CREATE INDEX claims_by_object ON claims (object, predicate);
+CREATE INDEX claims_by_origin ON claims (origin) WHERE origin IS NOT NULL;
+CREATE INDEX claims_by_cause ON claims (cause) WHERE cause IS NOT NULL;
+CREATE INDEX claims_by_caller_id ON claims (caller_id) WHERE caller_id IS NOT NULL;
+
+-- `owner` is the claim or note that it supports.
+CREATE TABLE quotes (owner INTEGER PRIMARY KEY, entry INTEGER NOT NULL, text TEXT NOT NULL);
+
+-- A fact that is left with no result has an `until` and an `outcome`: superseded or retracted.
+CREATE TABLE facts (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, until INTEGER NOT NULL,
+    id TEXT NOT NULL, path TEXT NOT NULL, outcome TEXT, absorbed_by INTEGER
+);
+CREATE INDEX facts_by_id ON facts (id);
+
+-- `object` is an entity, or a term when `is_value`. It may hold from start_earliest and no longer
+-- holds at end_latest. A symmetric fact is stored once.
+CREATE TABLE versions (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, until INTEGER NOT NULL,
+    fact INTEGER NOT NULL, subject INTEGER NOT NULL, predicate INTEGER NOT NULL,
+    object INTEGER NOT NULL, is_value INTEGER NOT NULL,
+    start_said TEXT, start_earliest INTEGER NOT NULL, start_latest INTEGER NOT NULL,
+    end_said TEXT, end_earliest INTEGER NOT NULL, end_latest INTEGER NOT NULL,
+    replaced_by INTEGER, conflicts TEXT
+);
+CREATE INDEX versions_by_fact ON versions (fact);
+CREATE INDEX versions_by_timeline ON versions (subject, predicate, until, end_latest);
+CREATE INDEX versions_by_until ON versions (until) WHERE until < 4611686018427387904;
+
+CREATE TABLE sources (
+    fact INTEGER NOT NULL, claim INTEGER NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL,
+    PRIMARY KEY (fact, claim, since)
+) WITHOUT ROWID;
+CREATE INDEX sources_by_claim ON sources (claim);
+
+-- The facts whose versions, sources or outcome each commit changed.
+CREATE TABLE touched (
+    since INTEGER NOT NULL, fact INTEGER NOT NULL, PRIMARY KEY (since, fact)
+) WITHOUT ROWID;
+
+-- Each version of each note. One with no text removes the note.
+CREATE TABLE notes (
+    entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, key TEXT NOT NULL, kind TEXT NOT NULL,
+    at INTEGER NOT NULL, path TEXT NOT NULL, is_json INTEGER NOT NULL, message INTEGER,
+    metadata TEXT, text TEXT
+);
+CREATE INDEX notes_by_key ON notes (key, at);
+
+CREATE TABLE note_links (
+    entity INTEGER NOT NULL, note INTEGER NOT NULL, position INTEGER NOT NULL,
+    PRIMARY KEY (note, position)
+) WITHOUT ROWID;
+CREATE INDEX note_links_by_entity ON note_links (entity);

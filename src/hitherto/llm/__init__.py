@@ -1,0 +1,1 @@
+"""The model client, tokens and embeddings."""

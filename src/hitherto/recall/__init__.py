@@ -1,0 +1,1 @@
+"""Prompt-ready context, and questions in plain words."""

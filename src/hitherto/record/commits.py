@@ -1,0 +1,47 @@
+"""Commits and their entries, as the rest of the package sees them."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+Fields = dict[str, Any]
+
+
+class Position(NamedTuple):
+    """The place just after a commit. The default is the start of an empty ledger."""
+
+    commit: int = 0
+    hash: str = "0" * 64
+    time: int = 0
+    entries: int = 0
+    segment: int = 1
+    # A hint only: an erasure or a change of line endings moves bytes, though never lines.
+    offset: int = 0
+    lines: int = 0
+
+
+@dataclass(slots=True)
+class Entry:
+    """Entries are numbered from 1 through the whole ledger, and refer to each other by number."""
+
+    number: int
+    kind: str
+    # None once it is erased.
+    fields: Fields | None
+    line: int = 0
+
+
+@dataclass(slots=True)
+class LedgerCommit:
+    number: int
+    time: int
+    actor: str
+    rules: int
+    segment: int
+    line: int
+    entries: list[Entry]
+    end: Position
+
+
+def segment_path(segment: int) -> str:
+    """A segment's file, relative to the space's folder."""
+    return f"ledger/{segment:06}.md"

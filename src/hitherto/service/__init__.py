@@ -1,0 +1,1 @@
+"""Keys, job leases, rate limits and the file watcher."""

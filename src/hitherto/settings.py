@@ -1,0 +1,71 @@
+"""Every setting. Each is a `Hitherto(...)` keyword and a `HITHERTO_*` environment variable."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import AliasChoices, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from hitherto.errors import InvalidInput
+
+MB = 1024 * 1024
+
+
+def _also(name: str, variable: str) -> Any:
+    return Field(None, validation_alias=AliasChoices(name, variable))
+
+
+class Settings(BaseSettings):
+    """Read once, at an entry point, and passed down."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="HITHERTO_", env_ignore_empty=True, frozen=True, populate_by_name=True
+    )
+
+    data: Path = Path("memory")
+    database_url: SecretStr | None = None
+    offline: bool = False
+
+    extractor: Literal["auto", "llm", "builtin", "none"] = "auto"
+    mask_secrets: bool = True
+    model: str = "gpt-5-mini"
+    openai_base_url: str | None = _also("HITHERTO_OPENAI_BASE_URL", "OPENAI_BASE_URL")
+    openai_api_key: SecretStr | None = _also("HITHERTO_OPENAI_API_KEY", "OPENAI_API_KEY")
+    temperature: float | None = Field(None, ge=0)
+    model_timeout: float = Field(120, gt=0)
+    model_retries: int = Field(4, ge=0)
+    model_concurrency: int = Field(4, ge=1)
+    chunk_tokens: int = Field(3000, ge=50)
+    max_completion_tokens: int = Field(8000, ge=16)
+
+    embedder: Literal["local", "openai", "none"] = "local"
+    embedding_model: str | None = None
+
+    graph_engine: Literal["kuzu", "ladybug"] = "kuzu"
+    graph_file_threshold: int = Field(20_000, ge=0)
+    open_spaces: int = Field(64, ge=1)
+    lock_timeout: float = Field(120, gt=0)
+    segment_bytes: int = Field(4 * MB, ge=1)
+
+    max_space_id_length: int = Field(200, ge=1)
+    max_name_length: int = Field(500, ge=1)
+    max_text_bytes: int = Field(MB, ge=1)
+    max_metadata_bytes: int = Field(4096, ge=2)
+    max_body_bytes: int = Field(16 * MB, ge=1)
+    max_items: int = Field(10_000, ge=1)
+    max_file_bytes: int = Field(2048 * MB, ge=1)
+    max_hops: int = Field(6, ge=1)
+    max_traversal_facts: int = Field(100_000, ge=1)
+    max_traversal_seconds: float = Field(10, gt=0)
+
+
+def load_settings(**given: Any) -> Settings:
+    """The environment's settings, overridden by each keyword that is not None."""
+    try:
+        return Settings(**{name: value for name, value in given.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0]).lower().removeprefix("hitherto_")
+        if first["type"] == "extra_forbidden":
+            raise InvalidInput(f"There is no setting called {name!r}.") from None
+        raise InvalidInput(f"Setting {name} (HITHERTO_{name.upper()}): {first['msg']}.") from None

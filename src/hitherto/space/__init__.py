@@ -1,0 +1,1 @@
+"""`Hitherto` and `Space`: the only place that commits, and that runs extraction."""

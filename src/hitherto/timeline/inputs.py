@@ -1,0 +1,121 @@
+"""What callers send: messages, claims and business records."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    field_validator,
+)
+
+from hitherto.timeline.names import tidy_name
+from hitherto.timeline.values import Money
+
+
+def _digits_as_text(given: Any) -> Any:
+    return str(given) if type(given) is int else given
+
+
+def _time_as_text(given: Any) -> Any:
+    if isinstance(given, date):
+        return given.isoformat()
+    return (given.strip() or None) if isinstance(given, str) else _digits_as_text(given)
+
+
+def _whole_unicode(text: str) -> str:
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            raise ValueError(f"character {error.start + 1} is not valid Unicode") from None
+    return text
+
+
+def _name(text: str) -> str:
+    if not (name := tidy_name(_whole_unicode(text))):
+        raise ValueError("must not be empty")
+    if "\0" in name:
+        raise ValueError("must not hold a NUL character")
+    return name
+
+
+def _identifier(text: str) -> str:
+    _name(text)
+    return text
+
+
+Text = Annotated[str, AfterValidator(_whole_unicode)]
+Name = Annotated[str, BeforeValidator(_digits_as_text), AfterValidator(_name)]
+Id = Annotated[str, BeforeValidator(_digits_as_text), AfterValidator(_identifier)]
+Time = Annotated[str | None, BeforeValidator(_time_as_text)]
+Metadata = dict[str, JsonValue]
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class Message(Input):
+    """One turn of a conversation. Only `text` (or `content`) is required."""
+
+    text: Text = Field(validation_alias=AliasChoices("text", "content"))
+    id: Id | None = Field(None, description="The same id in one conversation is stored once.")
+    speaker: Name | None = Field(None, validation_alias=AliasChoices("speaker", "name"))
+    speaker_id: Id | None = None
+    role: Literal["user", "assistant", "system", "tool"] = "user"
+    at: Time = Field(None, description="When it was said. Default: now.")
+    metadata: Metadata | None = None
+
+
+class Claim(Input):
+    """What one source said. The reconciler makes facts from claims."""
+
+    subject: Name
+    predicate: Name
+    object: str | bool | int | float | Money | Decimal | date
+    subject_id: Id | None = None
+    object_id: Id | None = None
+    subject_type: Name | None = None
+    object_type: Name | None = Field(
+        None, description="An entity type, or text, number, money, date or bool for a value."
+    )
+    text: Text | None = Field(None, description="The claim as a sentence.")
+    kind: Literal["holds", "ended", "never"] = "holds"
+    valid_from: Time = None
+    valid_to: Time = None
+    at: Time = Field(None, description="When it was said. Default: now.")
+    ongoing: bool = Field(False, description="It still held when it was said.")
+    alongside: bool = Field(False, description="It adds a value to a single-valued predicate.")
+    planned: bool = Field(False, description="It is about the future.")
+    replaces: Id | None = Field(None, description="The fact that ends where this one starts.")
+    id: Id | None = Field(None, description="The same id is stored once.")
+    source: Name | None = Field(None, description="The system that said it.")
+    reason: Text | None = None
+    metadata: Metadata | None = None
+
+    @field_validator("object", mode="before")
+    @classmethod
+    def _check_object(cls, given: Any) -> Any:
+        if isinstance(given, str):
+            return _identifier(given)
+        if isinstance(given, dict) and given.keys() == {"amount", "currency"}:
+            return Money.model_validate(given)
+        if not isinstance(given, int | float | Money | Decimal | date):
+            raise ValueError("must be a name, a number, a date, a bool or {amount, currency}")
+        return given
+
+
+class Record(Input):
+    """A business record as it stood at one time."""
+
+    id: Id
+    data: dict[str, JsonValue]
+    at: Time = None
+    metadata: Metadata | None = None

@@ -1,0 +1,38 @@
+"""When two spellings are one name."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Invisible marks that chat apps and editors leave in text. Joiners stay: they change words.
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def tidy_name(name: str) -> str:
+    """A name as it is shown: one line, single spaces, no invisible marks."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", _INVISIBLE.sub("", name))
+    return " ".join(name.split())
+
+
+def name_key(name: str) -> str:
+    """Names with one key are one name. Punctuation and accents count.
+
+    >>> name_key(" QRT ") == name_key("qrt"), name_key("C++") == name_key("C#")
+    (True, False)
+    """
+    if name.isascii():
+        return " ".join(name.lower().split())
+    folded = unicodedata.normalize("NFKC", tidy_name(name)).casefold().replace("’", "'")
+    return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+@lru_cache(maxsize=4096)
+def predicate_name(said: str) -> str:
+    """A predicate as it is stored: lower case, with `_` between words.
+
+    >>> [predicate_name(said) for said in ("Works At", "WORKS_AT", "worksAt", "co-founded")]
+    ['works_at', 'works_at', 'works_at', 'co-founded']
+    """
+    return name_key(_CAMEL_HUMP.sub(" ", said)).replace(" ", "_")
