@@ -1,0 +1,98 @@
+"""Hide keys, tokens, passwords and card numbers before text is stored or sent to a model.
+
+Only shapes that are known to be secret are masked. Hashes, UUIDs and other ids look just as
+random, and people need them back.
+"""
+
+import re
+
+MASK = "[secret]"
+
+# Every pattern starts at a token's edge or a fixed word, so that no run is scanned twice.
+_TOKEN_SHAPES = (
+    r"sk-(?:proj|ant|svcacct|admin|or)-[\w-]{20,}",  # OpenAI, Anthropic, OpenRouter
+    r"sk-[A-Za-z0-9]{20,}[\w-]*",
+    r"[sr]k_(?:live|test)_[A-Za-z0-9]{12,}|whsec_[A-Za-z0-9]{20,}",  # Stripe
+    r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{30,}|glpat-[\w-]{20,}",
+    r"xox[abeprs]-\d[A-Za-z0-9-]{9,}|xapp-\d-[A-Za-z0-9-]{10,}",  # Slack
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b",  # AWS
+    r"AIza[\w-]{30,}|ya29\.[\w-]{20,}|GOCSPX-[\w-]{20,}",  # Google
+    r"(?:hf|npm|gsk|r8|shpat|dop_v1|lin_api|ntn)_[A-Za-z0-9]{30,}",
+    r"(?:xai|pplx)-[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}",
+    r"SG\.[\w-]{16,}\.[\w-]{16,}",  # SendGrid
+    r"\d{8,10}:AA[\w-]{30,}",  # Telegram
+    r"eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*",  # JSON Web Tokens
+)
+_TOKEN = re.compile(rf"(?<![\w-])(?:{'|'.join(_TOKEN_SHAPES)})", re.ASCII)
+
+# A key that was cut off has no END line: its base64 lines go all the same.
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:(?:[^-]|-(?!----))*+-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+    r"|(?:(?:\s|\\n)++[A-Za-z0-9+/=]{16,}+)*+)"
+)
+_URL_PASSWORD = re.compile(r"(://[^\s:/?#@]{0,200}:)[^\s/?#]{1,200}(?=@)")
+_WEBHOOK = re.compile(r"(hooks\.slack\.com/services/|discord\.com/api/webhooks/)[\w/-]{20,}")
+_HEADER = re.compile(
+    r"(\b[Bb]earer (?=[\w.~+/-]{0,80}\d)|Authorization: Basic )[\w.~+/-]{16,}=*", re.ASCII
+)
+_NAMED = re.compile(
+    r"(?P<name>password|passwd|passphrase|secret|secret[_ -]key|api[_ -]?key|access[_ -]?key"
+    r"|account_?key|private[_-]key|(?:access|auth|api|refresh|bot|session)[_ -]?token|_token)"
+    r"""["']?(?: {0,3}[:=] {0,3}| is:? )["'`]?(?P<value>[^\s"'`,;&]{6,}+)""",
+    re.IGNORECASE,
+)
+_NAMES = ("pass", "secret", "key", "token")
+_PLACEHOLDER = re.compile(r"[$<{%*\[/~]|\w+://|[A-Za-z_][\w.]*[(\[]|[A-Z0-9]+(?:_[A-Z0-9]+)+$")
+
+_CARD = re.compile(
+    r"(?<![\w.+/#=-])(?:[2-6]\d{14,15}"
+    r"|[2-6]\d{3}([ -])\d{4}\1\d{4}\1\d{4}|3\d{3}([ -])\d{6}\2\d{4,5})(?![\w@]|[.-]\d)",
+    re.ASCII,
+)
+_ISSUER = re.compile(
+    r"(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[068]\d{12}",
+    re.ASCII,
+)
+
+
+def mask_secrets(text: str) -> str:
+    """The text with each secret replaced by `[secret]`. Masking twice changes nothing more.
+
+    >>> mask_secrets("postgres://app:hunter2@db/main, card 4242 4242 4242 4242")
+    'postgres://app:[secret]@db/main, card [secret]'
+    """
+    if "PRIVATE KEY" in text:
+        text = _PRIVATE_KEY.sub(MASK, text)
+    if "://" in text:
+        text = _WEBHOOK.sub(rf"\1{MASK}", _URL_PASSWORD.sub(rf"\1{MASK}", text))
+    if "earer " in text or "Basic " in text:
+        text = _HEADER.sub(rf"\1{MASK}", text)
+    lowered = text.lower()
+    if any(name in lowered for name in _NAMES):
+        text = _NAMED.sub(_mask_named, text)
+    return _CARD.sub(_mask_card, _TOKEN.sub(MASK, text))
+
+
+def _mask_named(match: re.Match[str]) -> str:
+    """`password is hunter2` holds a secret; `password is required` and `key=$KEY` do not."""
+    value = match["value"].rstrip(".!?)")
+    is_password = match["name"].lower().startswith("pass")
+    assigned = "=" in match.string[match.end("name") : match.start("value")]
+    mixed = any(c.isdigit() or c in "!@#$%^*+" for c in value)
+    if MASK in value or _PLACEHOLDER.match(value):
+        return match[0]
+    if (is_password and (mixed or assigned)) or (len(value) >= 16 and (mixed or assigned)):
+        before = match.string[match.start() : match.start("value")]
+        return before + MASK + match["value"][len(value) :]
+    return match[0]
+
+
+def _mask_card(match: re.Match[str]) -> str:
+    digits = match[0].replace(" ", "").replace("-", "")
+    return MASK if _ISSUER.fullmatch(digits) and _passes_luhn(digits) else match[0]
+
+
+def _passes_luhn(digits: str) -> bool:
+    doubled = (sum(divmod(2 * int(digit), 10)) for digit in digits[-2::-2])
+    return (sum(map(int, digits[::-2])) + sum(doubled)) % 10 == 0
