@@ -18,6 +18,9 @@ class Position(NamedTuple):
     offset: int = 0
     lines: int = 0
 
+    def in_next_segment(self) -> "Position":
+        return self._replace(segment=self.segment + 1, offset=0, lines=0)
+
 
 @dataclass(slots=True)
 class Entry:
@@ -45,3 +48,10 @@ class LedgerCommit:
 def segment_path(segment: int) -> str:
     """A segment's file, relative to the space's folder."""
     return f"ledger/{segment:06}.md"
+
+
+class StoredCommit(NamedTuple):
+    """A commit with its exact bytes, as one store hands it to another."""
+
+    commit: LedgerCommit
+    data: bytes

@@ -1,0 +1,88 @@
+"""Locks across threads and processes, which the system drops when their holder dies."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from hashlib import sha256
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from hitherto.errors import Unavailable
+from hitherto.record.disk import disk_errors, make_folder
+
+# Takes the seconds left to wait, and raises TimeoutError once they have passed.
+ProcessLock = Callable[[float], AbstractContextManager[None]]
+
+
+class _Turn:
+    """The threads of one process queue here, so that only one asks the system."""
+
+    def __init__(self) -> None:
+        self.threads = threading.RLock()
+        self.is_held = False
+
+
+_turns: WeakValueDictionary[tuple[int, str], _Turn] = WeakValueDictionary()
+_turns_guard = threading.Lock()
+
+
+@contextmanager
+def exclusive(key: str, what: str, timeout: float, process_lock: ProcessLock) -> Iterator[None]:
+    """Hold `process_lock` for one thread, which may come in again with the same `key`."""
+    deadline = time.monotonic() + timeout
+    with _turns_guard:
+        turn = _turns.setdefault((os.getpid(), key), _Turn())
+    if not turn.threads.acquire(timeout=min(timeout, threading.TIMEOUT_MAX)):
+        raise _busy(what, timeout)
+    try:
+        if turn.is_held:
+            yield
+            return
+        try:
+            with process_lock(max(deadline - time.monotonic(), 0.001)):
+                turn.is_held = True
+                yield
+        except TimeoutError:
+            if turn.is_held:
+                raise
+            raise _busy(what, timeout) from None
+        finally:
+            turn.is_held = False
+    finally:
+        turn.threads.release()
+
+
+def _busy(what: str, timeout: float) -> Unavailable:
+    return Unavailable(
+        f"Another writer has held {what} for {timeout:g} s. "
+        "Try again, or raise HITHERTO_LOCK_TIMEOUT."
+    )
+
+
+def file_lock(data: Path, name: str, what: str, timeout: float) -> AbstractContextManager[None]:
+    """The file is outside the space, so it outlives it; its name is a hash for that reason."""
+    path = data / "locks" / f"{sha256(name.encode()).hexdigest()[:32]}.lock"
+    return exclusive(str(path), what, timeout, lambda seconds: _hold_file(path, seconds))
+
+
+@contextmanager
+def _hold_file(path: Path, seconds: float) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path)
+    with disk_errors("lock", path):
+        if not path.parent.is_dir():
+            make_folder(path.parent)
+            (path.parent / ".gitignore").write_text("*\n")
+        try:
+            is_held = bool(lock.acquire(timeout=seconds, poll_interval=0.002))
+        except Timeout:
+            is_held = False
+    if not is_held:
+        raise TimeoutError
+    try:
+        yield
+    finally:
+        lock.release()
