@@ -48,7 +48,7 @@ CREATE TABLE terms (
 );
 CREATE INDEX terms_by_key ON terms (key);
 
--- `extraction` is the latest extraction entry that covers it. `wanted` is 0 if it was only stored.
+-- `extraction` is the first extraction entry that covers it. `wanted` is 0 if it was only stored.
 CREATE TABLE messages (
     entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, conversation TEXT NOT NULL, id TEXT NOT NULL,
     speaker TEXT, speaker_id TEXT, role TEXT NOT NULL, at INTEGER NOT NULL,
@@ -66,10 +66,12 @@ CREATE INDEX records_by_id ON records (source, id, at);
 
 -- subject, predicate and object are the timeline that it is filed under at the head; `fields` is
 -- the entry as written. `until` is the commit that retracted it. `origin` is its message or record.
+-- `cause` is the claim whose `replaces` made it. `entities` overrides the entry's after a filing.
 CREATE TABLE claims (
     entry INTEGER PRIMARY KEY, since INTEGER NOT NULL, until INTEGER NOT NULL,
     subject INTEGER NOT NULL, predicate INTEGER NOT NULL, object INTEGER NOT NULL,
-    origin INTEGER, cause INTEGER, caller_id TEXT, fields TEXT NOT NULL
+    at INTEGER NOT NULL, origin INTEGER, cause INTEGER, caller_id TEXT,
+    barred INTEGER NOT NULL DEFAULT 0, entities TEXT, fields TEXT NOT NULL
 );
 CREATE INDEX claims_by_timeline ON claims (subject, predicate, object);
 CREATE INDEX claims_by_object ON claims (object, predicate);
@@ -98,12 +100,13 @@ CREATE TABLE versions (
     replaced_by INTEGER, conflicts TEXT
 );
 CREATE INDEX versions_by_fact ON versions (fact);
-CREATE INDEX versions_by_timeline ON versions (subject, predicate, until, end_latest);
+CREATE INDEX versions_by_subject ON versions (subject);
+CREATE INDEX versions_by_object ON versions (object);
 CREATE INDEX versions_by_until ON versions (until) WHERE until < 4611686018427387904;
 
 CREATE TABLE sources (
-    fact INTEGER NOT NULL, claim INTEGER NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL,
-    PRIMARY KEY (fact, claim, since)
+    fact INTEGER NOT NULL, at INTEGER NOT NULL, claim INTEGER NOT NULL,
+    since INTEGER NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (fact, at, claim, since)
 ) WITHOUT ROWID;
 CREATE INDEX sources_by_claim ON sources (claim);
 

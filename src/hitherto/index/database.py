@@ -1,0 +1,185 @@
+"""A space's SQLite file, shared by every process, and how far into the ledger it has got."""
+
+import os
+import secrets
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from hitherto.index.encoding import dump, load
+from hitherto.record.commits import Position
+
+INDEX_FOLDER = ".index"
+_IDLE_CONNECTIONS = 4
+
+
+class IndexUnusable(Exception):
+    """The index is corrupt or another release's. It is disposable: discard it and replay."""
+
+
+class State(NamedTuple):
+    position: Position
+    # Changes whenever rows are rewritten, so that whatever was derived from them starts again.
+    epoch: str
+
+
+@cache
+def _schema() -> str:
+    return Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+
+
+@cache
+def _schema_version() -> int:
+    return crc32(_schema().encode()) >> 1
+
+
+def read_value(db: sqlite3.Connection, key: str) -> Any:
+    row = db.execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def write_value(db: sqlite3.Connection, key: str, value: str | int) -> None:
+    db.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (key, value))
+
+
+def read_state(db: sqlite3.Connection) -> State | None:
+    """None until the index has been made."""
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version == 0:
+        return None
+    if version != _schema_version():
+        raise IndexUnusable("another release made it")
+    position, epoch = load(read_value(db, "head"))
+    return State(Position(*position), epoch)
+
+
+def write_state(db: sqlite3.Connection, state: State) -> None:
+    write_value(db, "head", dump(state))
+
+
+def start_afresh(db: sqlite3.Connection) -> State:
+    """Empty the index, inside the caller's transaction."""
+    for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        db.execute(f'DROP TABLE "{table}"')
+    # Not executescript(), which would commit the transaction.
+    for statement in _schema().split(";\n"):
+        db.execute(statement)
+    db.execute(f"PRAGMA user_version = {_schema_version()}")
+    state = State(Position(), secrets.token_hex(8))
+    write_state(db, state)
+    return state
+
+
+def empty_index() -> sqlite3.Connection:
+    """An index of nothing, in memory."""
+    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    start_afresh(db)
+    return db
+
+
+class Index:
+    """Hands each thread a connection of its own. Only the ledger lock's holder may write."""
+
+    def __init__(self, space_folder: Path) -> None:
+        self.folder = space_folder / INDEX_FOLDER
+        self.file = self.folder / "index.sqlite"
+        self._idle: list[sqlite3.Connection] = []
+        self._inode: int | None = None
+        self._guard = threading.Lock()
+
+    def exists(self) -> bool:
+        return self._current_inode() is not None
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """One snapshot. It is rolled back unless the caller runs `db.commit()`."""
+        try:
+            db, inode = self._take(create=write)
+            try:
+                db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                yield db
+            finally:
+                db.rollback()
+                self._give_back(db, inode)
+        except sqlite3.DatabaseError as error:
+            if is_corruption(error):
+                raise IndexUnusable(str(error)) from error
+            raise
+
+    def compact(self) -> None:
+        """Leave no trace of deleted rows in the file or its log."""
+        with self.transaction(write=True) as db:
+            db.rollback()
+            db.execute("VACUUM")
+            if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise sqlite3.OperationalError("a long read is holding the index's log")
+
+    def discard(self) -> None:
+        self.close()
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{self.file}{suffix}").unlink(missing_ok=True)
+
+    def close(self) -> None:
+        with self._guard:
+            self._close_idle(None)
+
+    def _current_inode(self) -> int | None:
+        try:
+            return os.stat(self.file).st_ino  # noqa: PTH116
+        except FileNotFoundError:
+            return None
+
+    def _close_idle(self, inode: int | None) -> None:
+        while self._idle:
+            self._idle.pop().close()
+        self._inode = inode
+
+    def _take(self, create: bool) -> tuple[sqlite3.Connection, int | None]:
+        with self._guard:
+            # Someone may have deleted the file, which is allowed at any time.
+            if (inode := self._current_inode()) != self._inode:
+                self._close_idle(inode)
+            if self._idle:
+                return self._idle.pop(), inode
+            if inode is None and not create:
+                return sqlite3.connect(":memory:", isolation_level=None), None
+            db = self._connect(new=inode is None)
+            self._inode = self._current_inode()
+            return db, self._inode
+
+    def _give_back(self, db: sqlite3.Connection, inode: int | None) -> None:
+        with self._guard:
+            if inode is not None and inode == self._inode and len(self._idle) < _IDLE_CONNECTIONS:
+                self._idle.append(db)
+            else:
+                db.close()
+
+    def _connect(self, new: bool) -> sqlite3.Connection:
+        if new:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            (self.folder / ".gitignore").write_text("*\n", encoding="utf-8")
+            for suffix in ("-wal", "-shm"):
+                Path(f"{self.file}{suffix}").unlink(missing_ok=True)
+        db = sqlite3.connect(self.file, timeout=30, isolation_level=None, check_same_thread=False)
+        try:
+            if new:
+                db.execute("PRAGMA page_size = 2048")
+                db.execute("PRAGMA journal_mode = WAL")
+            # The ledger's fsync is the commit point, so the index needs none of its own.
+            db.execute("PRAGMA synchronous = NORMAL")
+            db.execute("PRAGMA cache_size = -65536")
+            db.execute("PRAGMA temp_store = MEMORY")
+        except sqlite3.Error:
+            db.close()
+            raise
+        return db
+
+
+def is_corruption(error: sqlite3.Error) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

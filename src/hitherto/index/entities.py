@@ -1,0 +1,154 @@
+"""Finding entities by id or name, and naming them, as of a commit."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from hitherto.errors import AmbiguousName
+from hitherto.index.encoding import EACH, each
+from hitherto.index.view import View
+from hitherto.timeline.names import name_key
+from hitherto.timeline.results import Entity
+
+_MADE_ID = re.compile(r"ent_[0-9a-f]{6}_([1-9]\d{0,17})", re.ASCII)
+_WORD = re.compile(r"\S+")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_EDGE_MARKS = "\"'“”‘’()[]{}<>.,;:!?*_`@、。"
+_LONGEST_NAME_WORDS = 8
+
+
+class Named(NamedTuple):
+    id: str
+    name: str
+    type: str | None
+    aliases: list[str]
+
+    def public(self) -> Entity:
+        return Entity(id=self.id, name=self.name, type=self.type, aliases=self.aliases)
+
+
+def made_id(view: View, entity: int) -> str:
+    """The id that every entity has. It holds part of the space's UUID, so it fits no other."""
+    return f"ent_{view.space.get('uuid', '')[:6]}_{entity}"
+
+
+def describe(view: View, entities: Iterable[int]) -> dict[int, Named]:
+    wanted = set(entities)
+    absorbed = [other for other in view.merges if view.root(other) in wanted]
+    rows = defaultdict(list)
+    for entity, *row in view.rows(
+        f"SELECT entity, name, type, caller_id, alias FROM names WHERE entity IN {EACH} "
+        "AND since <= ? ORDER BY entry",
+        each([*wanted, *absorbed]),
+        view.known,
+    ):
+        rows[entity].append(row)
+    for other in absorbed:
+        rows[view.root(other)] += [[*row[:3], True] for row in rows[other]]
+    return {entity: _named(view, entity, rows[entity]) for entity in wanted}
+
+
+def _named(view: View, entity: int, rows: list[list[str]]) -> Named:
+    if not rows:
+        return Named(made_id(view, entity), "(erased)", None, [])
+    if len(rows) == 1:
+        name, entity_type, caller_id, _ = rows[0]
+        return Named(caller_id or made_id(view, entity), name, entity_type, [])
+    name = next((row[0] for row in reversed(rows) if not row[3]), rows[0][0])
+    others = {name_key(row[0]): row[0] for row in rows}
+    del others[name_key(name)]
+    return Named(
+        next((row[2] for row in rows if row[2]), made_id(view, entity)),
+        name,
+        next((row[1] for row in rows if row[1]), None),
+        list(others.values()),
+    )
+
+
+def with_id(view: View, identifier: str, source: str | None = None) -> list[int]:
+    """Entities with this id, before merges. Two record sources may use one id differently."""
+    if (made := _MADE_ID.fullmatch(identifier)) and made_id(view, int(made[1])) == identifier:
+        sql = "SELECT entity FROM names WHERE entity = ? AND since <= ? LIMIT 1"
+        return view.column(sql, int(made[1]), view.known)
+    return view.column(
+        "SELECT DISTINCT entity FROM names WHERE caller_id = ?1 AND since <= ?2 "
+        "AND (?3 IS NULL OR id_source IS NULL OR id_source = ?3) ORDER BY entity",
+        identifier,
+        view.known,
+        source,
+    )
+
+
+def with_name(view: View, name: str) -> list[int]:
+    """Entities with this name or alias, before merges."""
+    sql = "SELECT entity FROM names WHERE key = ? AND since <= ?"
+    return sorted(set(view.column(sql, name_key(name), view.known)))
+
+
+def find_entity(view: View, name_or_id: str) -> int | None:
+    """The entity that a caller means. A name that fits several is an error."""
+    found = with_id(view, name_or_id) or with_name(view, name_or_id)
+    roots = sorted({view.root(entity) for entity in found})
+    if len(roots) > 1:
+        raise ambiguous(view, name_or_id, roots)
+    return roots[0] if roots else None
+
+
+def ambiguous(view: View, name: str, entities: list[int]) -> AmbiguousName:
+    named = describe(view, entities)
+    ids = [named[entity].id for entity in entities]
+    if len(set(ids)) < len(ids):
+        ids = [made_id(view, entity) for entity in entities]
+    listed = [
+        f"{identifier} ({', '.join(filter(None, (named[entity].name, named[entity].type)))})"
+        for identifier, entity in zip(ids[:20], entities, strict=False)
+    ]
+    message = f"{name!r} fits {len(ids)} entities; use one of these ids: {', '.join(listed)}"
+    return AmbiguousName(message, ids)
+
+
+def all_entities(view: View) -> list[int]:
+    """Every entity that has not been merged into another, oldest first."""
+    sql = "SELECT DISTINCT entity FROM names WHERE since <= ? ORDER BY entity"
+    return [entity for entity in view.column(sql, view.known) if entity not in view.merges]
+
+
+def similar_names(view: View, name: str, limit: int = 3) -> list[str]:
+    """Known names that `name` may be a misspelling or a part of."""
+    key = name_key(name)
+    names = dict(
+        view.rows(
+            "SELECT key, name FROM names WHERE since <= ?1 AND (abs(length(key) - length(?2)) <= 3 "
+            "OR instr(' ' || key || ' ', ' ' || ?2 || ' '))",
+            view.known,
+            key,
+        )
+    )
+    whole_word = [other for other in names if f" {key} " in f" {other} "]
+    close = get_close_matches(key, names, n=limit, cutoff=0.65)
+    return [names[other] for other in dict.fromkeys(close + whole_word)][:limit]
+
+
+def named_in(view: View, text: str) -> dict[str, list[int]]:
+    """The known names that occur in `text`, as keys, each with its entities."""
+    found: dict[str, list[int]] = {}
+    sql = f"SELECT key, entity FROM names WHERE key IN {EACH} AND since <= ? ORDER BY entry"
+    for key, entity in view.rows(sql, each(_possible_names(name_key(text))), view.known):
+        if (root := view.root(entity)) not in found.setdefault(key, []):
+            found[key].append(root)
+    return found
+
+
+def _possible_names(text: str) -> set[str]:
+    words = _WORD.findall(text)
+    runs = set()
+    for first in range(len(words)):
+        for last in range(first + 1, min(first + _LONGEST_NAME_WORDS, len(words)) + 1):
+            run = " ".join(words[first:last])
+            bare = run.strip(_EDGE_MARKS)
+            runs.update((run, run.rstrip("?!,;:"), bare, bare.removesuffix("'s")))
+    for stretch in _UNSPACED.findall(text):
+        runs.update(stretch[i : i + n] for i in range(len(stretch)) for n in range(2, 9))
+    return runs

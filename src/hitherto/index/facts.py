@@ -1,0 +1,145 @@
+"""Versions, which hold only numbers, made into `Fact`s."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from hitherto.index.encoding import EACH, each, load
+from hitherto.index.entities import describe
+from hitherto.index.sources import Cited, cite, shown_claims
+from hitherto.index.versions import Version
+from hitherto.index.view import View
+from hitherto.timeline.bounds import ALL_TIME, Period, is_certain
+from hitherto.timeline.results import Fact, Status
+
+
+class _FactRow(NamedTuple):
+    id: str
+    path: str
+    until: int
+    outcome: Status | None
+    absorbed_by: int | None
+
+
+def build_facts(
+    view: View, versions: Sequence[Version], asked: Period = ALL_TIME, facing: int | None = None
+) -> list[Fact]:
+    """A `Fact` for each version. A symmetric one has the entity `facing` as its subject."""
+    if not versions:
+        return []
+    builder = _Builder(view, versions)
+    return [builder.fact(_turned(view, version, facing), asked) for version in versions]
+
+
+def _turned(view: View, version: Version, facing: int | None) -> Version:
+    if version.object == facing and version.predicate in view.symmetric:
+        return version._replace(subject=version.object, object=version.subject)
+    return version
+
+
+class _Builder:
+    """Reads all that a batch of versions refers to, in a few queries."""
+
+    def __init__(self, view: View, versions: Sequence[Version]) -> None:
+        self.view = view
+        entities = {v.subject for v in versions} | {v.object for v in versions if not v.is_value}
+        self.names = describe(view, entities)
+        terms = {v.predicate for v in versions} | {v.object for v in versions if v.is_value}
+        sql = f"SELECT entry, type, text FROM terms WHERE entry IN {EACH}"
+        self.terms = {row[0]: row[1:] for row in view.rows(sql, each(terms))}
+        self.facts = self._fact_rows(versions)
+        self.claims = self._claims(versions)
+        self.cited = cite(view, {claim for shown, _ in self.claims.values() for claim in shown})
+
+    def _fact_rows(self, versions: Sequence[Version]) -> dict[int, _FactRow]:
+        wanted = {v.fact for v in versions} | {v.replaced_by for v in versions if v.replaced_by}
+        wanted.update(other for v in versions if v.conflicts for other in load(v.conflicts))
+        rows: dict[int, _FactRow] = {}
+        sql = (
+            f"SELECT entry, id, path, until, outcome, absorbed_by FROM facts WHERE entry IN {EACH}"
+        )
+        while wanted:
+            found = {row[0]: _FactRow(*row[1:]) for row in self.view.rows(sql, each(wanted))}
+            rows |= found
+            wanted = {row.absorbed_by for row in found.values() if row.absorbed_by} - rows.keys()
+        return rows
+
+    def _claims(self, versions: Sequence[Version]) -> dict[int, tuple[list[int], int]]:
+        # A superseded version shows the sources that it had at its last moment.
+        by_commit = defaultdict(list)
+        for version in versions:
+            by_commit[min(self.view.known, version.until - 1)].append(version)
+        claims = {}
+        for known, group in by_commit.items():
+            shown = shown_claims(self.view, [version.fact for version in group], known)
+            claims.update({version.entry: shown[version.fact] for version in group})
+        return claims
+
+    def fact(self, version: Version, asked: Period) -> Fact:
+        view, row = self.view, self.facts[version.fact]
+        subject, predicate = self.names[version.subject], self.terms[version.predicate][1]
+        object_id, name, object_type = self._object(version)
+        claims, count = self.claims[version.entry]
+        cited = [self.cited[claim] for claim in claims]
+        holding = [one for one in cited if one.source.kind == "holds"]
+        sentence = next((one.fields["text"] for one in holding if "text" in one.fields), None)
+        is_over = version.until <= view.known
+        is_dropped = is_over and row.until == version.until
+        successor = row.absorbed_by if is_dropped else version.replaced_by
+        metadata: dict[str, Any] = {}
+        for one in cited:
+            metadata |= one.source.metadata
+        return Fact(
+            id=row.id,
+            subject=subject.name,
+            predicate=predicate,
+            object=name,
+            subject_id=subject.id,
+            object_id=object_id,
+            subject_type=subject.type,
+            object_type=object_type,
+            text=sentence or f"{subject.name} {view.ontology.phrase(predicate)} {name}",
+            valid_from=version.start_said,
+            valid_to=version.end_said,
+            status=(is_dropped and row.outcome) or self._status(version),
+            certain=is_certain(version.start, version.end, asked),
+            conflicts_with=self._ids(load(version.conflicts)) if version.conflicts else [],
+            replaced_by=self.facts[successor].id if successor in self.facts else None,
+            reason=next((one.source.reason for one in holding if one.source.reason), None),
+            end_reason=self._end_reason(version, cited, is_dropped),
+            metadata=metadata,
+            commit=version.since,
+            recorded_at=view.commit(version.since).recorded_at,
+            superseded_at=view.commit(version.until).recorded_at if is_over else None,
+            sources=[one.source for one in cited],
+            source_count=count,
+            path=row.path,
+        )
+
+    def _object(self, version: Version) -> tuple[str | None, str, str | None]:
+        if version.is_value:
+            value_type, text = self.terms[version.object]
+            return None, text, value_type
+        return self.names[version.object][:3]
+
+    def _ids(self, facts: list[int]) -> list[str]:
+        return [self.facts[fact].id for fact in facts if fact in self.facts]
+
+    def _status(self, version: Version) -> Status:
+        if version.until <= self.view.known:
+            return "superseded"
+        if version.start_earliest > self.view.now:
+            return "planned"
+        if version.end_latest > self.view.now:
+            return "active"
+        return "superseded" if version.replaced_by else "ended"
+
+    def _end_reason(self, version: Version, cited: list[Cited], is_dropped: bool) -> str | None:
+        if is_dropped:
+            return self.view.commit(version.until).reason
+        if version.end_said is None:
+            return None
+        for fields, source in reversed(cited):
+            if source.reason and (source.kind == "ended" or "valid_to" in fields.get("pins", ())):
+                return source.reason
+        return self.view.commit(version.since).reason if version.replaced_by else None

@@ -1,0 +1,99 @@
+"""Notes in time. Of one key's versions, each holds from its `at` until the next one's."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from hitherto.index.encoding import EACH, each, load
+from hitherto.index.entities import describe
+from hitherto.index.metadata import matches
+from hitherto.index.view import View
+from hitherto.timeline.bounds import ALL_TIME, FOREVER, Period, format_moment
+from hitherto.timeline.results import Note
+
+
+class NoteVersion(NamedTuple):
+    entry: int
+    start: int
+    end: int
+    superseded_in: int | None
+
+
+def note_versions(
+    view: View,
+    asked: Period = ALL_TIME,
+    *,
+    keys: Sequence[str] | None = None,
+    about: int | None = None,
+    kind: str | None = None,
+    where: Mapping[str, Any] | None = None,
+) -> list[NoteVersion]:
+    """The versions that held at some time in `asked`, in time order."""
+    linked = None
+    if about is not None:
+        sql = f"SELECT note, key FROM note_links JOIN notes ON entry = note WHERE entity IN {EACH}"
+        linked = dict(view.rows(sql, each(view.members(about))))
+        keys = list(linked.values()) if keys is None else keys
+    sql = "SELECT entry, key, at, since, text IS NULL, kind, metadata FROM notes WHERE since <= ?"
+    if keys is None:
+        rows = view.rows(f"{sql} ORDER BY key, at, entry", view.known)
+    else:
+        rows = view.rows(f"{sql} AND key IN {EACH} ORDER BY key, at, entry", view.known, each(keys))
+    found = []
+    for row, following in pairwise([*rows, (None, None)]):
+        entry, key, start, since, is_removal, its_kind, metadata = row
+        end, until = (
+            (following[2], max(since, following[3])) if following[1] == key else (FOREVER, None)
+        )
+        if is_removal or start > asked.last or end <= asked.first:
+            continue
+        if kind not in (None, its_kind) or (linked is not None and entry not in linked):
+            continue
+        if not where or matches(load(metadata or "{}"), where):
+            found.append(NoteVersion(entry, start, end, until))
+    return sorted(found, key=lambda version: (version.start, version.entry))
+
+
+def build_notes(view: View, versions: Sequence[NoteVersion]) -> list[Note]:
+    entries = each(version.entry for version in versions)
+    about = defaultdict(list)
+    sql = f"SELECT note, entity FROM note_links WHERE note IN {EACH} ORDER BY note, position"
+    for note, entity in view.rows(sql, entries):
+        if (root := view.root(entity)) not in about[note]:
+            about[note].append(root)
+    names = describe(view, {entity for entities in about.values() for entity in entities})
+    rows = view.rows(
+        "SELECT n.entry, n.since, n.key, n.kind, n.path, n.is_json, n.metadata, n.text, m.id, "
+        "m.conversation, q.text FROM notes n LEFT JOIN messages m ON m.entry = n.message "
+        f"LEFT JOIN quotes q ON q.owner = n.entry WHERE n.entry IN {EACH}",
+        entries,
+    )
+    by_entry = {row[0]: row[1:] for row in rows}
+    notes = []
+    for entry, start, end, until in versions:
+        since, key, kind, path, is_json, metadata, text, message, conversation, quote = by_entry[
+            entry
+        ]
+        notes.append(
+            Note(
+                key=key,
+                kind=kind,
+                text=text,
+                data=load(text) if is_json else None,
+                about=[names[entity].name for entity in about[entry]],
+                about_ids=[names[entity].id for entity in about[entry]],
+                metadata=load(metadata or "{}"),
+                valid_from=format_moment(start),
+                valid_to=None if end == FOREVER else format_moment(end),
+                commit=since,
+                recorded_at=view.commit(since).recorded_at,
+                superseded_at=view.commit(until).recorded_at if until else None,
+                reason=view.commit(since).reason,
+                message_id=message,
+                conversation=conversation,
+                quote=quote,
+                path=path,
+            )
+        )
+    return notes

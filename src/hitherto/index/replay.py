@@ -1,0 +1,237 @@
+"""Ledger entries to index rows. Results are copied, never derived, so the past cannot change."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from hitherto.errors import UpgradeNeeded
+from hitherto.index.encoding import dump, dump_optional
+from hitherto.record.commits import Entry, Fields, LedgerCommit
+from hitherto.timeline.bounds import BEGINNING, FOREVER, parse_bound
+from hitherto.timeline.names import name_key
+from hitherto.timeline.values import Value
+
+Rows = Iterator[tuple[str, tuple[Any, ...]]]
+
+_CITED = frozenset({"claim", "quote", "message", "note", "record"})
+_NO_START = (None, BEGINNING, BEGINNING)
+_NO_END = (None, FOREVER, FOREVER)
+
+# In the order in which they run. A commit gives a fact at most one new version.
+_STATEMENTS = {
+    "document": "INSERT INTO documents VALUES (?, ?, ?, ?, ?)",
+    "purpose": "INSERT INTO purposes VALUES (?, ?, ?, ?)",
+    "name": "INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    "merge": f"INSERT INTO merges VALUES (?, ?, {FOREVER}, ?, ?)",
+    "unmerge": "UPDATE merges SET until = ? WHERE entry = ?",
+    "term": "INSERT INTO terms VALUES (?, ?, ?, ?, ?)",
+    "message": "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)",
+    "extracted": "UPDATE messages SET extraction = ? WHERE entry = ? AND extraction IS NULL",
+    "record": "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
+    "claim": f"INSERT INTO claims VALUES (?, ?, {FOREVER}, ?, ?, ?, ?, ?, ?, ?, 0, NULL, ?)",
+    "quote": "INSERT INTO quotes VALUES (?, ?, ?)",
+    "retract": "UPDATE claims SET until = min(until, ?), barred = max(barred, ?) WHERE entry = ?",
+    "file": "UPDATE claims SET subject = ?, predicate = ?, object = ?, entities = ? "
+    "WHERE entry = ?",
+    "fact": f"INSERT INTO facts VALUES (?, ?, {FOREVER}, ?, ?, NULL, NULL)",
+    "outcome": "UPDATE facts SET until = ?, outcome = ?, absorbed_by = ? WHERE entry = ?",
+    "supersede": f"UPDATE versions SET until = ? WHERE fact = ? AND +until = {FOREVER}",
+    "version": f"INSERT INTO versions VALUES (?, ?, {FOREVER}, {', '.join('?' * 13)})",
+    "drop": f"UPDATE sources SET until = ? WHERE claim = ? AND +fact = ? AND until = {FOREVER}",
+    "drop_all": f"UPDATE sources SET until = ? WHERE fact = ? AND until = {FOREVER}",
+    "add": f"INSERT INTO sources SELECT ?, at, entry, ?, {FOREVER} FROM claims WHERE entry = ?",
+    "touch": "INSERT OR IGNORE INTO touched VALUES (?, ?)",
+    "note": "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    "link": "INSERT INTO note_links VALUES (?, ?, ?)",
+}
+
+
+def apply_entries(db: sqlite3.Connection, since: int, entries: Iterable[Entry]) -> None:
+    """Add the rows for some of commit `since`'s entries."""
+    batches: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+    for entry in entries:
+        if entry.kind not in _KINDS:
+            raise UpgradeNeeded(
+                f"Commit {since} holds an entry of the unknown kind {entry.kind!r}. "
+                "A later release wrote it: upgrade Hitherto."
+            )
+        if entry.fields is not None:
+            for statement, row in _KINDS[entry.kind](entry, entry.fields, since):
+                batches[statement].append(row)
+    for statement in sorted(batches, key=_ORDER.__getitem__):
+        db.executemany(_STATEMENTS[statement], batches[statement])
+
+
+def apply_header(db: sqlite3.Connection, commit: LedgerCommit) -> None:
+    """Add what is known only once a commit is written: its hash and its lines."""
+    kinds = dump(Counter(entry.kind for entry in commit.entries))
+    head = (commit.number, commit.time, commit.actor, commit.rules, commit.end.hash)
+    place = (commit.segment, commit.line, commit.end.entries, kinds)
+    db.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", head + place)
+    db.executemany(
+        "INSERT INTO lines VALUES (?, ?)",
+        [(entry.number, entry.line) for entry in commit.entries if entry.kind in _CITED],
+    )
+
+
+def hide_unsourced_versions(db: sqlite3.Connection) -> None:
+    """After erasures, a version is known only while a surviving claim was one of its sources."""
+    overlapping = (
+        "FROM sources s WHERE s.fact = versions.fact "
+        "AND s.since < versions.until AND s.until > versions.since"
+    )
+    db.execute(f"DELETE FROM versions WHERE NOT EXISTS (SELECT 1 {overlapping})")
+    db.execute(f"UPDATE versions SET since = max(since, (SELECT min(s.since) {overlapping}))")
+    for table, column in (("facts", "entry"), ("touched", "fact")):
+        db.execute(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT fact FROM versions)")
+
+
+def _moment(text: str) -> int:
+    return parse_bound(text).earliest
+
+
+def _document(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield "document", (entry.number, since, entry.kind, fields.get("key"), dump(fields))
+
+
+def _purpose(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield "purpose", (since, entry.number, fields.get("reason"), fields.get("on_behalf_of"))
+
+
+def _name(entry: Entry, fields: Fields, since: int) -> Rows:
+    get, name = fields.get, fields["name"]
+    identity = (get("entity", entry.number), name, name_key(name), get("type"))
+    at = _moment(fields["at"]) if "at" in fields else None
+    detail = (get("id"), get("id_source"), get("alias", False), at, get("message"))
+    yield "name", (entry.number, since, *identity, *detail)
+
+
+def _merge(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield "merge", (entry.number, since, fields["entity"], fields["into"])
+
+
+def _unmerge(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield "unmerge", (since, fields["merge"])
+
+
+def _predicate(entry: Entry, fields: Fields, since: int) -> Rows:
+    name = fields["name"]
+    yield "term", (entry.number, since, "predicate", name, f"predicate:{name}")
+
+
+def _value(entry: Entry, fields: Fields, since: int) -> Rows:
+    value = Value(fields["type"], fields["text"])
+    yield "term", (entry.number, since, *value, value.key)
+
+
+def _message(entry: Entry, fields: Fields, since: int) -> Rows:
+    get = fields.get
+    who = (get("speaker"), get("speaker_id"), fields["role"], _moment(fields["at"]))
+    body = (not get("store_only"), dump_optional(get("metadata")), fields["text"])
+    yield "message", (entry.number, since, fields["conversation"], fields["id"], *who, *body)
+
+
+def _extraction(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield from _document(entry, fields, since)
+    for message in fields["messages"]:
+        yield "extracted", (entry.number, message)
+
+
+def _record(entry: Entry, fields: Fields, since: int) -> Rows:
+    body = (_moment(fields["at"]), dump(fields["data"]), dump_optional(fields.get("metadata")))
+    yield "record", (entry.number, since, fields["source"], fields["id"], *body)
+
+
+def _claim(entry: Entry, fields: Fields, since: int) -> Rows:
+    get = fields.get
+    links = (get("message") or get("record"), get("cause"), get("id"))
+    at = _moment(fields["at"])
+    yield "claim", (entry.number, since, *fields["timeline"], at, *links, dump(fields))
+
+
+def _quote(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield "quote", (fields["of"], entry.number, fields["text"])
+
+
+def _retraction(entry: Entry, fields: Fields, since: int) -> Rows:
+    for claim in fields["claims"]:
+        yield "retract", (since, fields.get("bar", False), claim)
+
+
+def _filing(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield "file", (*fields["timeline"], dump(fields["entities"]), fields["claim"])
+
+
+def _fact(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield "fact", (entry.number, since, fields["id"], fields["path"])
+
+
+def _version(entry: Entry, fields: Fields, since: int) -> Rows:
+    get, fact = fields.get, fields["fact"]
+    is_value = "value" in fields
+    triple = (fields["subject"], fields["predicate"], fields["value" if is_value else "object"])
+    window = (*get("from", _NO_START), *get("to", _NO_END))
+    links = (get("replaced_by"), dump_optional(get("conflicts")))
+    yield "supersede", (since, fact)
+    yield "version", (entry.number, since, fact, *triple, is_value, *window, *links)
+    yield from _sources(entry, fields, since)
+
+
+def _sources(entry: Entry, fields: Fields, since: int) -> Rows:
+    fact = fields["fact"]
+    for claim in fields.get("drop", ()):
+        yield "drop", (since, claim, fact)
+    for claim in fields.get("add", ()):
+        yield "add", (fact, since, claim)
+    yield "touch", (since, fact)
+
+
+def _outcome(entry: Entry, fields: Fields, since: int) -> Rows:
+    fact = fields["fact"]
+    yield "outcome", (since, fields["status"], fields.get("into"), fact)
+    yield "supersede", (since, fact)
+    yield "drop_all", (since, fact)
+    yield "touch", (since, fact)
+
+
+def _note(entry: Entry, fields: Fields, since: int) -> Rows:
+    get = fields.get
+    text = dump(fields["data"]) if "data" in fields else get("text")
+    head = (fields["key"], fields["kind"], _moment(fields["at"]), fields["path"])
+    body = ("data" in fields, get("message"), dump_optional(get("metadata")), text)
+    yield "note", (entry.number, since, *head, *body)
+    about: Sequence[int] = get("about", ())
+    for position, entity in enumerate(about):
+        yield "link", (entity, entry.number, position)
+
+
+_ORDER = {statement: place for place, statement in enumerate(_STATEMENTS)}
+_KINDS: dict[str, Callable[[Entry, Fields, int], Rows]] = {
+    "space": _document,
+    "ontology": _document,
+    "purpose": _purpose,
+    "entity": _name,
+    "name": _name,
+    "merge": _merge,
+    "unmerge": _unmerge,
+    "predicate": _predicate,
+    "value": _value,
+    "message": _message,
+    "extraction": _extraction,
+    "rejection": _document,
+    "record": _record,
+    "claim": _claim,
+    "quote": _quote,
+    "retraction": _retraction,
+    "filing": _filing,
+    "fact": _fact,
+    "version": _version,
+    "sources": _sources,
+    "outcome": _outcome,
+    "note": _note,
+    "idempotency": _document,
+    "hold": _document,
+    "release": _document,
+    "erasure": _document,
+}
