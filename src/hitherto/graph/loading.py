@@ -1,0 +1,163 @@
+"""Copy SQLite's `versions` into the engine: all of them, or what has changed.
+
+Each version is an edge. A value is no node: its version loops on the subject, marked `is_value`.
+An edge repeats its ends as properties, so that no read has to join the node table.
+"""
+
+import sqlite3
+import tempfile
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from hitherto.graph.engine import Engine
+from hitherto.timeline.bounds import FOREVER
+
+_PROPERTIES = (
+    "entry",
+    "since",
+    "until",
+    "subject",
+    "predicate",
+    "object",
+    "is_value",
+    "start_earliest",
+    "start_latest",
+    "end_earliest",
+    "end_latest",
+)
+_FIELDS = ("source", "target", *_PROPERTIES)
+_ADDED = f"""
+    SELECT subject, CASE WHEN is_value THEN subject ELSE object END, {", ".join(_PROPERTIES)}
+    FROM versions WHERE entry > ? ORDER BY entry"""
+_SUPERSEDED = f"""
+    SELECT subject, entry, until FROM versions INDEXED BY versions_by_until
+    WHERE until > ? AND until < {FOREVER} AND entry <= ?"""
+
+_CREATE = f"""
+    MATCH (a:Entity {{id: $source}}), (b:Entity {{id: $target}})
+    CREATE (a)-[:Version {{{", ".join(f"{name}: ${name}" for name in _PROPERTIES)}}}]->(b)"""
+_SUPERSEDE = """
+    MATCH (a:Entity {id: $subject})-[r:Version]->(b:Entity) WHERE r.entry = $entry
+    HINT (a JOIN r) JOIN b SET r.until = $until"""
+_SUPERSEDE_MANY = """
+    MATCH (a:Entity)-[r:Version]->(b:Entity) WHERE a.id IN $subjects AND r.entry IN $entries
+    HINT (a JOIN r) JOIN b
+    SET r.until = list_extract($untils, list_position(CAST($entries AS INT64[]), r.entry))"""
+
+# A statement for each row is quicker than COPY up to this many rows.
+FEW_ROWS = 24
+# COPY into a node table takes 30 ms however little it copies.
+FEW_NODES = 5000
+_BATCH = 500
+
+Row = tuple[int, ...]
+
+
+class Position(NamedTuple):
+    """How much of the index a graph holds."""
+
+    epoch: str
+    commit: int
+    last_entry: int = 0
+    versions: int = 0
+
+
+class Delta(NamedTuple):
+    """What happened after a position: whole rows, and (subject, entry, until)."""
+
+    added: list[Row]
+    superseded: list[Row]
+
+    @property
+    def size(self) -> int:
+        return len(self.added) + len(self.superseded)
+
+
+def measure(db: sqlite3.Connection, epoch: str, commit: int) -> Position:
+    (last,) = db.execute("SELECT max(entry) FROM versions").fetchone()
+    (count,) = db.execute("SELECT count(*) FROM versions").fetchone()
+    return Position(epoch, commit, last or 0, count)
+
+
+def read_delta(db: sqlite3.Connection, held: Position, most: int) -> Delta | None:
+    """None when more than `most` rows have changed."""
+    added = db.execute(f"{_ADDED} LIMIT ?", (held.last_entry, most + 1))
+    superseded = db.execute(f"{_SUPERSEDED} LIMIT ?", (held.commit, held.last_entry, most + 1))
+    delta = Delta(list(map(tuple, added)), list(map(tuple, superseded)))
+    return delta if delta.size <= most else None
+
+
+def advance(held: Position, delta: Delta, commit: int) -> Position:
+    last = delta.added[-1][_FIELDS.index("entry")] if delta.added else held.last_entry
+    return Position(held.epoch, commit, last, held.versions + len(delta.added))
+
+
+def load(engine: Engine, db: sqlite3.Connection) -> None:
+    """Fill an empty database."""
+    columns = ", ".join(f"{name} INT64" for name in _PROPERTIES)
+    engine.run("CREATE NODE TABLE Entity(id INT64 PRIMARY KEY)")
+    engine.run(f"CREATE REL TABLE Version(FROM Entity TO Entity, {columns})")
+    _copy_versions(engine, map(tuple, db.execute(_ADDED, (0,))), is_empty=True)
+
+
+def apply(engine: Engine, delta: Delta) -> None:
+    few = len(delta.added) <= FEW_ROWS
+    if not few:
+        _copy_versions(engine, delta.added, is_empty=False)
+    engine.run("BEGIN TRANSACTION")
+    _supersede(engine, delta.superseded)
+    if few:
+        for entity in sorted({entity for row in delta.added for entity in row[:2]}):
+            engine.run("MERGE (:Entity {id: $id})", {"id": entity})
+        for row in delta.added:
+            engine.run(_CREATE, dict(zip(_FIELDS, row, strict=True)))
+    engine.run("COMMIT")
+
+
+def _supersede(engine: Engine, rows: Sequence[Row]) -> None:
+    if len(rows) <= FEW_ROWS:
+        for subject, entry, until in rows:
+            engine.run(_SUPERSEDE, {"subject": subject, "entry": entry, "until": until})
+        return
+    for start in range(0, len(rows), _BATCH):
+        subjects, entries, untils = map(list, zip(*rows[start : start + _BATCH], strict=True))
+        engine.run(_SUPERSEDE_MANY, {"subjects": subjects, "entries": entries, "untils": untils})
+
+
+def _copy_versions(engine: Engine, rows: Iterable[Row], is_empty: bool) -> None:
+    entities: set[int] = set()
+    line = ",".join(["%d"] * len(_FIELDS)) + "\n"
+
+    def lines() -> Iterator[str]:
+        for row in rows:
+            entities.update(row[:2])
+            yield line % row
+
+    with tempfile.TemporaryDirectory(prefix="hitherto-") as scratch:
+        edges = _write(Path(scratch, "versions.csv"), lines())
+        if not entities:
+            return
+        if not is_empty:
+            (held,) = engine.run("MATCH (a:Entity) RETURN collect(a.id)")[0]
+            entities.difference_update(held or ())
+        _add_entities(engine, sorted(entities), Path(scratch))
+        _copy(engine, "Version", edges)
+
+
+def _add_entities(engine: Engine, entities: Collection[int], scratch: Path) -> None:
+    if len(entities) > FEW_NODES:
+        _copy(engine, "Entity", _write(scratch / "entities.csv", (f"{e}\n" for e in entities)))
+    elif entities:
+        engine.run("UNWIND $ids AS i CREATE (:Entity {id: i})", {"ids": list(entities)})
+
+
+def _write(path: Path, lines: Iterable[str]) -> Path:
+    with path.open("w", encoding="ascii", newline="") as file:
+        file.writelines(lines)
+    return path
+
+
+def _copy(engine: Engine, table: str, path: Path) -> None:
+    quoted = path.as_posix().replace("\\", "\\\\").replace("'", "\\'")
+    engine.run(f"COPY {table} FROM '{quoted}' (header=false, auto_detect=false, parallel=false)")

@@ -1,0 +1,191 @@
+"""Breadth-first search, with a time-filtered query for each hop.
+
+With `together`, it is one search for every moment of the period at once: a frontier holds, for
+each entity, the moments at which this hop is the first to reach it. Without, every fact is given
+the same moments, and the same code is a plain search.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from hitherto.errors import LimitExceeded
+from hitherto.graph.lens import Direction, Lens
+from hitherto.graph.moments import Moments, Span, difference, intersection, union
+from hitherto.graph.queries import Queries
+from hitherto.settings import Settings
+
+Frontier = dict[int, Moments]
+# From an entity, by a version, to an entity, at some moments.
+Step = tuple[int, int, int, Moments]
+
+_OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
+
+
+class Traversal:
+    """One read, and what it has used of its limits."""
+
+    def __init__(
+        self,
+        queries: Queries,
+        lens: Lens,
+        settings: Settings,
+        predicates: frozenset[int] | None,
+        together: bool,
+    ) -> None:
+        self._queries = queries
+        self._settings = settings
+        self._predicates = predicates
+        # Facts that all match one instant held together.
+        self._together = together and lens.period.first < lens.period.last
+        self._period: Moments = ((lens.period.first, lens.period.last + 1),)
+        self._deadline = time.monotonic() + settings.max_traversal_seconds
+        self._facts: set[int] = set()
+
+    def neighbors(self, entity: int, depth: int, direction: Direction) -> list[int]:
+        self._check_hops(depth)
+        search = _Search(entity, self._period, direction)
+        found: dict[int, None] = {}
+        for remaining in reversed(range(depth)):
+            steps = self._steps(search, values=True)
+            found.update(dict.fromkeys(sorted(step[1] for step in steps)))
+            if remaining:
+                search.advance(steps)
+        return list(found)
+
+    def paths(
+        self, source: int, target: int, max_hops: int, direction: Direction, limit: int
+    ) -> list[list[int]]:
+        """Search from both ends, always from the smaller frontier, until they meet."""
+        self._check_hops(max_hops)
+        if source == target:
+            return []
+        forward = _Search(source, self._period, direction)
+        backward = _Search(target, self._period, _OPPOSITE[direction])
+        for _ in range(max_hops):
+            search = min(forward, backward, key=lambda side: len(side.frontier))
+            search.advance(self._steps(search, values=False))
+            if meeting := _shared(forward.frontier, backward.frontier):
+                hops = _hops(forward, backward, meeting)
+                return list(islice(self._follow(hops, source, self._period), limit))
+            if not search.frontier:
+                break
+        return []
+
+    def _steps(self, search: "_Search", values: bool) -> list[Step]:
+        frontier = search.frontier
+        steps: list[Step] = []
+        for rows in self._queries.steps(
+            sorted(frontier), self._predicates, search.direction, values, self._together
+        ):
+            if self._together:
+                batch = [
+                    (near, entry, far, moments)
+                    for near, entry, far, start, end in rows
+                    if (moments := intersection(frontier[near], ((start, end),)))
+                ]
+            else:
+                batch = [(near, entry, far, self._period) for near, entry, far in rows]
+            self._count(step[1] for step in batch)
+            steps += batch
+        return steps
+
+    def _follow(
+        self, hops: list[dict[int, list[Step]]], entity: int, moments: Moments
+    ) -> Iterator[list[int]]:
+        """Every path on from `entity`, in the order of its entry numbers."""
+        if not hops:
+            yield []
+            return
+        self._check_time()
+        for _, entry, far, held in hops[0].get(entity, ()):
+            if shared := intersection(held, moments):
+                for rest in self._follow(hops[1:], far, shared):
+                    yield [entry, *rest]
+
+    def _check_hops(self, hops: int) -> None:
+        if hops > (most := self._settings.max_hops):
+            raise LimitExceeded(f"A traversal may take {most} hops, not {hops} {_see('max_hops')}.")
+
+    def _count(self, entries: Iterable[int]) -> None:
+        self._facts.update(entries)
+        if len(self._facts) > (most := self._settings.max_traversal_facts):
+            raise LimitExceeded(
+                f"The traversal reached more than {most:,} facts {_see('max_traversal_facts')}. "
+                "Ask for fewer hops or predicates."
+            )
+        self._check_time()
+
+    def _check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise LimitExceeded(
+                f"The traversal took more than {self._settings.max_traversal_seconds:g} seconds "
+                f"{_see('max_traversal_seconds')}. Ask for fewer hops or predicates."
+            )
+
+
+class _Search:
+    """The search from one entity. `layers` holds the steps of each hop taken."""
+
+    def __init__(self, entity: int, period: Moments, direction: Direction) -> None:
+        self.direction = direction
+        self.frontier: Frontier = {entity: period}
+        self.layers: list[list[Step]] = []
+        self._reached = dict(self.frontier)
+
+    def advance(self, steps: list[Step]) -> None:
+        self.layers.append(steps)
+        self.frontier = {}
+        for entity, moments in _gather((far, held) for _, _, far, held in steps).items():
+            before = self._reached.get(entity)
+            if before is None:
+                self.frontier[entity] = self._reached[entity] = moments
+            elif fresh := difference(moments, before):
+                self.frontier[entity] = fresh
+                self._reached[entity] = union(before + fresh)
+
+    def leading_to(self, goal: Frontier) -> list[list[Step]]:
+        """The layers, cut down to the steps and moments that lead to `goal` in the frontier."""
+        layers = []
+        for layer in reversed(self.layers):
+            useful = [
+                (near, entry, far, moments)
+                for near, entry, far, held in layer
+                if far in goal and (moments := intersection(goal[far], held))
+            ]
+            goal = _gather((near, held) for near, _, _, held in useful)
+            layers.append(useful)
+        return layers[::-1]
+
+
+def _gather(arrivals: Iterable[tuple[int, Moments]]) -> Frontier:
+    gathered: Frontier = {}
+    more: dict[int, list[Span]] = defaultdict(list)
+    for entity, moments in arrivals:
+        if gathered.setdefault(entity, moments) is not moments:
+            more[entity] += moments
+    for entity, spans in more.items():
+        gathered[entity] = union([*gathered[entity], *spans])
+    return gathered
+
+
+def _shared(these: Frontier, those: Frontier) -> Frontier:
+    both = these.keys() & those.keys()
+    return {e: moments for e in both if (moments := intersection(these[e], those[e]))}
+
+
+def _hops(forward: _Search, backward: _Search, meeting: Frontier) -> list[dict[int, list[Step]]]:
+    """For each hop of the shortest paths, its steps by the entity that they leave."""
+    layers = forward.leading_to(meeting)
+    for layer in reversed(backward.leading_to(meeting)):
+        layers.append([(far, entry, near, held) for near, entry, far, held in layer])
+    hops: list[dict[int, list[Step]]] = [defaultdict(list) for _ in layers]
+    for hop, layer in zip(hops, layers, strict=True):
+        for step in sorted(layer):
+            hop[step[0]].append(step)
+    return hops
+
+
+def _see(setting: str) -> str:
+    return f"(setting {setting}, HITHERTO_{setting.upper()})"
