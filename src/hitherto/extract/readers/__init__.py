@@ -1,0 +1,1 @@
+"""Files to messages, claims, records and notes. Start at `files.read_file`."""

@@ -1,0 +1,150 @@
+"""Reading a file, a zip or a folder in whichever format it is."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from hitherto.errors import InvalidInput
+from hitherto.extract.readers.bundles import Bundle, open_bundle
+from hitherto.extract.readers.chat import CHAT
+from hitherto.extract.readers.claims import CLAIMS
+from hitherto.extract.readers.ids import with_ids
+from hitherto.extract.readers.items import (
+    BadItem,
+    Item,
+    ReadClaim,
+    ReadMessage,
+    ReadNote,
+    ReadOptions,
+    ReadRecord,
+)
+from hitherto.extract.readers.json_stream import is_json, values
+from hitherto.extract.readers.protocol import Format, Reading
+from hitherto.extract.readers.records import RECORDS
+from hitherto.extract.readers.sources import Source
+from hitherto.extract.readers.tables import TABLE_SUFFIXES
+from hitherto.extract.readers.times import BadRow, Dates
+from hitherto.extract.readers.transcript import TRANSCRIPT
+from hitherto.timeline.names import tidy_name
+
+# In the order of detection: the more particular a format, the earlier.
+_OF_DATA = (CLAIMS, CHAT, RECORDS)
+_OF_TEXT = (TRANSCRIPT,)
+FORMATS: dict[str, Format] = {one.name: one for one in (*_OF_DATA, *_OF_TEXT)}
+
+
+def read_file(path: Path, options: ReadOptions) -> Iterator[Item]:
+    """Stream the items at `path`. The same file and options always give the same items."""
+    options = _checked(options)
+    empty = True
+    with open_bundle(path, options.max_bytes) as bundle:
+        for item in with_ids(_completed(one, options) for one in _items(bundle, options)):
+            empty = False
+            yield item
+    if empty:
+        raise _nothing_in(bundle)
+
+
+def detect_format(path: Path, options: ReadOptions) -> str:
+    """A name in `FORMATS`. For a folder or a zip, that of its first readable file."""
+    options = _checked(options)
+    with open_bundle(path, options.max_bytes) as bundle:
+        for source in _sources(bundle):
+            if found := _format_of(source, options):
+                return found.name
+            if bundle.is_one_file:
+                raise InvalidInput("{}: {}".format(*_why_unknown(source)))
+    raise _nothing_in(bundle)
+
+
+def _checked(options: ReadOptions) -> ReadOptions:
+    if options.format is not None and options.format not in FORMATS:
+        close = get_close_matches(options.format.lower(), FORMATS, n=1)
+        hint = f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(FORMATS)}"
+        raise InvalidInput(f"There is no format called {options.format[:80]!r}; {hint}")
+    if options.records is not None and options.format not in (None, RECORDS.name):
+        raise InvalidInput(f"--records cannot be used with --format {options.format}")
+    if options.date_order not in (None, "dmy", "mdy", "ymd"):
+        raise InvalidInput(f"--date-order must be dmy, mdy or ymd, not {options.date_order!r}")
+    return replace(
+        options,
+        format=RECORDS.name if options.records is not None else options.format,
+        speaker=tidy_name(options.speaker or "") or None,
+        at=Dates(options.date_order).read(options.at, "--at"),
+    )
+
+
+def _nothing_in(bundle: Bundle) -> InvalidInput:
+    if bundle.is_one_file:
+        return InvalidInput(f"{bundle.name}: holds no messages, claims, records or notes")
+    return InvalidInput(
+        f"{bundle.name}: holds nothing readable; expected JSON, CSV, text, markdown or subtitles"
+    )
+
+
+def _sources(bundle: Bundle) -> Iterator[Source]:
+    for source in bundle.sources:
+        if source.head.strip("\ufeff \t\n") or source.size > len(source.head) * 4 + 64:
+            yield source
+        elif bundle.is_one_file:
+            raise InvalidInput(f"{source.name}: is empty")
+        source.forget()
+
+
+def _format_of(source: Source, options: ReadOptions) -> Format | None:
+    if options.format:
+        return FORMATS[options.format]
+    is_data = is_json(source) or source.suffix in TABLE_SUFFIXES
+    candidates = _OF_DATA if is_data else (*_OF_DATA, *_OF_TEXT)
+    return next((one for one in candidates if one.detects(source)), None)
+
+
+def _why_unknown(source: Source) -> tuple[str, str]:
+    hint = "for business records, pass --records SOURCE"
+    if not is_json(source):
+        return source.place(1), (
+            f"no header names subject, predicate and object, or speaker and text; {hint}"
+        )
+    for place, value in values(source):
+        if isinstance(value, BadRow):
+            return place, str(value)
+        found = f"the fields {', '.join(value)}" if value and isinstance(value, dict) else value
+        return place, (
+            "expected a message (text), a claim (subject, predicate, object) or a known export, "
+            f"not {str(found)[:200]}; {hint}"
+        )
+    return source.name, "holds no messages, claims, records or notes"
+
+
+def _items(bundle: Bundle, options: ReadOptions) -> Iterator[Item]:
+    for source in _sources(bundle):
+        if found := _format_of(source, options):
+            yield from _read(found, source, options)
+        elif bundle.is_one_file:
+            raise InvalidInput("{}: {}".format(*_why_unknown(source)))
+        else:
+            yield BadItem(*_why_unknown(source))
+
+
+def _read(found: Format, source: Source, options: ReadOptions) -> Iterator[Item]:
+    def read(dates: Dates) -> Iterator[Item]:
+        return found.read(Reading(source, options, dates))
+
+    return read(Dates(options.date_order, lambda survey: deque(read(survey), maxlen=0)))
+
+
+def _completed(item: Item, options: ReadOptions) -> Item:
+    """Fill in what the file left out and the options supply."""
+    if isinstance(item, ReadMessage):
+        item.conversation = options.conversation or item.conversation
+        if options.speaker and item.message.role == "user" and not item.message.speaker:
+            item.message.speaker = options.speaker
+    if options.at:
+        match item:
+            case ReadMessage(message=timed) | ReadClaim(claim=timed) | ReadRecord(record=timed):
+                timed.at = timed.at or options.at
+            case ReadNote():
+                item.at = item.at or options.at
+    return item

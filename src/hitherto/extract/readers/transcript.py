@@ -1,0 +1,191 @@
+"""`Speaker: text` transcripts, with or without times, date headings and turns of many lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from hitherto.errors import InvalidInput
+from hitherto.extract.readers.chat import ROLES
+from hitherto.extract.readers.items import Item
+from hitherto.extract.readers.protocol import Format, Reading, each, said
+from hitherto.extract.readers.sources import Source
+from hitherto.extract.readers.speakers import Turn, speaker_fields, turn_in
+from hitherto.extract.readers.times import CLOCK, DATE, STAMP, BadRow, after, clock_time
+
+_DATE_LINE = re.compile(
+    rf"[\s#*=_\[(—–-]*(?:(?:date|day|session|when)[ \d]*\**[:,—–-]?\**\s+)?(?={DATE})({STAMP})"
+    r"[\s#*=_\]):—–-]*",
+    re.I,
+)
+_DATE_IN_TITLE = re.compile(rf"(?<![\w/.-])(?={DATE})({STAMP})(?![\w/])", re.I)
+_TITLE = re.compile(r"#+ |={2,} |-{2,} ")
+_RULE = re.compile(r"\s*([-=*_])\1{2,}\s*")
+_CLOCK = re.compile(CLOCK, re.I)
+_FENCES = ("```", "~~~")
+
+
+def _opening(source: Source) -> list[tuple[str, Turn | None]]:
+    """The first lines that are neither blank, headings nor code, each with the turn it opens."""
+    head = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```", "", source.head[:50_000])
+    return [
+        (line, turn)
+        for line in head.split("\n")[:400]
+        if (turn := turn_in(line))
+        or not (not line.strip() or _TITLE.match(line) or _RULE.fullmatch(line))
+        if not _DATE_LINE.fullmatch(line)
+    ]
+
+
+def _detects(source: Source) -> bool:
+    lines = _opening(source)
+    turns = [turn for _, turn in lines if turn]
+    if not any(turn for _, turn in lines[:12]):
+        return False
+    counts = Counter(turn.who.lower() for turn in turns)
+    if len({ROLES.get(who) for who in counts} & {"user", "assistant"}) == 2:
+        return True
+    alternate = len(counts) > 1 and len(turns) >= 1.5 * len(counts)
+    if alternate or sum(bool(turn.at) for turn in turns) > 1:
+        return len(turns) >= len(lines) / (5 if source.suffix == ".md" else 20)
+    if source.suffix == ".md":
+        return len(turns) > len(lines) / 2 and not any(line[0] in "-*" for line, _ in lines[:1])
+    return bool(lines[0][1]) or len(turns) >= len(lines) / 2
+
+
+@dataclass
+class _Said:
+    """A turn, with the heading that came before it."""
+
+    turn: Turn
+    heading: tuple[str, str] | None
+    lines: list[str] = field(default_factory=list)
+
+
+class _Splitter:
+    """Groups lines into turns."""
+
+    def __init__(self, source: Source) -> None:
+        opening = [(line, turn) for line, turn in _opening(source) if turn]
+        turns = [turn for _, turn in opening]
+        timed = [turn for turn in turns if turn.at]
+        self._source = source
+        self._margin = opening[0][0][:2] if opening else ""
+        self._timed = len(timed) > len(turns) / 2
+        self._known = {turn.who.lower() for turn in timed}
+        self._current: _Said | None = None
+        self._heading: tuple[str, str] | None = None
+
+    def turns(self) -> Iterator[tuple[str, _Said]]:
+        place, fenced = self._source.place(1), False
+        for number, line in enumerate(self._source.lines(), 1):
+            line = line.rstrip()
+            turn = turn_in(line)
+            # A known speaker ends a code fence that was left open.
+            if turn and self._opens(turn, line, fenced):
+                if self._current:
+                    yield place, self._current
+                place, fenced = self._source.place(number), turn.text.startswith(_FENCES)
+                self._current, self._heading = _Said(turn, self._heading, [turn.text]), None
+                self._known.add(turn.who.lower())
+                continue
+            fenced ^= line.lstrip().startswith(_FENCES)
+            if fenced or not self._is_heading(line, number):
+                self._continue(line)
+        if not self._known:
+            raise InvalidInput(f"{self._source.place(1)}: no line reads like `Speaker: text`")
+        if self._current:
+            yield place, self._current
+
+    def _opens(self, turn: Turn, line: str, fenced: bool) -> bool:
+        who = turn.who.lower()
+        if fenced:
+            return bool(turn.at) if self._timed else who in self._known and line[0].isalpha()
+        if turn.at or who in self._known:
+            return not line.startswith(">") or self._margin == "> "
+        if self._timed:
+            return who in ROLES
+        if not self._known or not self._current:
+            return True
+        if line.startswith((" ", "\t", "- ", "* ", "> ", "#")):
+            return who in ROLES or line[:2] == self._margin
+        if who in ROLES:
+            return True
+        # What an assistant lists for a lone "User" is no new speaker, nor is a list's entry.
+        roles = {ROLES.get(known) for known in self._known}
+        answering = ROLES.get(self._current.turn.who.lower()) == "assistant"
+        return not (answering and ("user" in roles or self._current.lines[0].endswith(":")))
+
+    def _is_heading(self, line: str, number: int) -> bool:
+        found = _DATE_LINE.fullmatch(line)
+        titled = bool(_TITLE.match(line))
+        if not found and (titled or not self._known):
+            found = _DATE_IN_TITLE.search(line[:200])
+        if found:
+            self._heading = (found[1], self._source.place(number))
+        if not self._known:
+            return titled or bool(_DATE_LINE.fullmatch(line) or _RULE.fullmatch(line))
+        return bool(found)
+
+    def _continue(self, line: str) -> None:
+        if self._current:
+            self._current.lines.append(line)
+        elif line:
+            # Words before the first turn are kept, as nobody's.
+            self._current = _Said(Turn("system", None, line), None, [line])
+
+
+class _Clock:
+    """The time of each turn, from its own stamp, the heading above it and the turns before."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._dates = reading.dates
+        self._base = self._last = reading.options.at
+        self._offsets: bool | None = None
+
+    def heading(self, text: str, place: str) -> None:
+        self._base = self._last = self._dates.read(text, place)
+        self._offsets = None
+
+    def time(self, stamp: str | None, place: str) -> str | None:
+        if stamp and not _CLOCK.fullmatch(stamp):
+            self._base = self._last = self._dates.read(stamp, place)
+            self._offsets = False
+        elif stamp and self._base and re.match(r"\d{4}-\d\d-\d\d", self._base):
+            self._last = self._from_clock(stamp, self._base)
+        return self._last
+
+    def _from_clock(self, stamp: str, base: str) -> str | None:
+        plain = bool(re.fullmatch(r"\d+:\d\d(:\d\d(\.\d+)?)?", stamp))
+        if self._offsets is None:
+            self._offsets = plain and stamp.startswith(("0:", "00:"))
+        if self._offsets and plain:
+            parts = reversed(stamp.split(":"))
+            return after(base, sum(float(part) * 60**power for power, part in enumerate(parts)))
+        clock, last = clock_time(stamp), self._last or base
+        day = last[:10]
+        if last[11:13] >= "18" and clock < "06":
+            try:
+                day = (date.fromisoformat(day) + timedelta(days=1)).isoformat()
+            except (ValueError, OverflowError):
+                raise BadRow(f"{day!r} is not a date") from None
+        zone = re.search(r"T.*?(Z|[+-]\d\d:\d\d)$", base)
+        return f"{day}T{clock}{zone[1] if zone and len(clock) == 8 else ''}"
+
+
+def _read(reading: Reading) -> Iterator[Item]:
+    clock = _Clock(reading)
+
+    def message(place: str, one: _Said) -> Iterable[Item]:
+        if one.heading:
+            clock.heading(*one.heading)
+        while one.lines and (not one.lines[-1] or _RULE.fullmatch(one.lines[-1])):
+            one.lines.pop()
+        at, who = clock.time(one.turn.at, place), speaker_fields(one.turn.who)
+        return said(place, reading.source.stem, "\n".join(one.lines), at=at, **who)
+
+    return each(_Splitter(reading.source).turns(), message)
+
+
+TRANSCRIPT = Format("transcript", _detects, _read)
