@@ -1,0 +1,1 @@
+"""The extractor that asks a model, and checks what it says."""

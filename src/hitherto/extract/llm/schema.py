@@ -1,0 +1,69 @@
+"""What the model answers with. Every word here is sent with each call, so the prompt explains."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, SkipValidation, model_validator
+
+from hitherto.timeline.values import as_text
+
+# A model that is not held to the schema reaches for these words.
+_KINDS = {"holds": "now", "current": "now", "present": "now", "ended": "past", "planned": "future"}
+
+
+def _words(given: Any) -> Any:
+    return as_text(given).strip() if isinstance(given, str | int | float) else given
+
+
+def _kind(given: Any) -> Any:
+    word = str(given).strip().lower()
+    return _KINDS.get(word, word)
+
+
+Words = Annotated[str, BeforeValidator(_words)]
+
+
+class _Lenient(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value not in (None, "")}
+
+
+class SaidClaim(_Lenient):
+    # The evidence comes first, so that the model writes the claim with it in view.
+    message: int = 0
+    quote: Words
+    subject: Words
+    subject_type: Words = ""
+    predicate: Words
+    object: Words
+    object_type: Words = ""
+    kind: Annotated[Literal["now", "past", "future", "never"], BeforeValidator(_kind)] = "now"
+    start: Words = ""
+    end: Words = ""
+    also: bool = False
+    replaces: Words = ""
+    reason: Words = ""
+
+
+class SaidNote(_Lenient):
+    message: int = 0
+    quote: Words
+    text: Words
+    about: list[Words] = []
+
+
+class SaidAlias(_Lenient):
+    message: int = 0
+    name: Words
+    alias: Words
+
+
+class Reply(_Lenient):
+    """Items are validated one by one later, so that a bad one does not take the rest with it."""
+
+    claims: list[SkipValidation[SaidClaim]]
+    notes: list[SkipValidation[SaidNote]] = []
+    aliases: list[SkipValidation[SaidAlias]] = []

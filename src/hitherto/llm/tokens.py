@@ -1,0 +1,102 @@
+"""Counting tokens: exactly when tiktoken's table can be had, and cautiously when it cannot."""
+
+import hashlib
+import logging
+import os
+import re
+import tempfile
+import threading
+import time
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hitherto.settings import Settings
+
+if TYPE_CHECKING:
+    from tiktoken import Encoding
+
+_TABLE_URL = "https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken"
+_TABLE_SHA256 = "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d"
+_SILENCE_SECONDS = 3
+_DOWNLOAD_SECONDS = 20
+# tiktoken panics on a very long run of spaces, and is quadratic on one of letters.
+_SLICE = 8192
+_PIECE = re.compile(
+    r" ?[A-Z]?[a-z]{1,7}| ?[A-Z]{1,2}|[0-9]{1,2}| ?[!-/:-@\[-`{-~]{1,2}|\s{1,8}", re.ASCII
+)
+
+_log = logging.getLogger(__name__)
+_loading = threading.Lock()
+
+
+def count_tokens(text: str, settings: Settings) -> int:
+    """Tokens in `o200k_base`, the table of OpenAI's current models, or else an estimate."""
+    with _loading:
+        encoding = _encoding(_table_path(), settings.offline)
+    if encoding is None:
+        return estimate_tokens(text)
+    slices = (text[start : start + _SLICE] for start in range(0, len(text), _SLICE))
+    return sum(len(encoding.encode_ordinary(part)) for part in slices)
+
+
+def estimate_tokens(text: str) -> int:
+    """A count that needs no table, and errs high so that budgets hold.
+
+    >>> estimate_tokens("I moved to Lisbon in March.")
+    7
+    """
+    rest, pieces = _PIECE.subn("", text)
+    return pieces + max(len(rest), -(-len(rest.encode(errors="replace")) // 2))
+
+
+def _table_path() -> Path:
+    """Where tiktoken looks for the table before it would download it, with no timeout."""
+    default = Path(tempfile.gettempdir(), "data-gym-cache")
+    folder = os.environ.get("TIKTOKEN_CACHE_DIR", os.environ.get("DATA_GYM_CACHE_DIR", default))
+    return Path(folder, hashlib.sha1(_TABLE_URL.encode(), usedforsecurity=False).hexdigest())
+
+
+@cache
+def _encoding(path: Path, offline: bool) -> "Encoding | None":
+    if not (path.is_file() and _is_table(path.read_bytes())):
+        if offline:
+            problem: str | None = "downloads are off"
+        else:
+            problem = _download(path) if path.parent != Path() else "its cache is off"
+        if problem:
+            _log.warning(
+                "Token counts are estimates: tiktoken's o200k_base table is not cached (%s). "
+                "Set TIKTOKEN_CACHE_DIR to a folder that holds it.",
+                problem,
+            )
+            return None
+    import tiktoken
+
+    return tiktoken.get_encoding("o200k_base")
+
+
+def _is_table(content: bytes) -> bool:
+    return hashlib.sha256(content).hexdigest() == _TABLE_SHA256
+
+
+def _download(path: Path) -> str | None:
+    """Put the table at `path`, or say why not."""
+    from http.client import HTTPException
+    from urllib.request import urlopen
+
+    deadline = time.monotonic() + _DOWNLOAD_SECONDS
+    content = bytearray()
+    try:
+        with urlopen(_TABLE_URL, timeout=_SILENCE_SECONDS) as response:
+            while time.monotonic() < deadline and (block := response.read1(1 << 16)):
+                content += block
+        if not _is_table(bytes(content)):
+            return "the download was incomplete"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(f".{os.getpid()}")
+        partial.write_bytes(content)
+        partial.replace(path)
+    except (OSError, HTTPException) as error:
+        return f"the download failed: {error}"
+    return None
