@@ -24,6 +24,8 @@ class Settings(BaseSettings):
 
     data: Path = Path("memory")
     database_url: SecretStr | None = None
+    database_connections: int = Field(20, ge=1)
+    database_timeout: float = Field(10, gt=0)
     offline: bool = False
 
     extractor: Literal["auto", "llm", "builtin", "none"] = "auto"
