@@ -33,15 +33,9 @@ class DataFolder:
 
     def delete(self, space_id: str) -> None:
         folder = self.folder(space_id)
-        # The rename is atomic, so a crash leaves the whole space or none of it in use.
-        doomed = folder.with_name(f".deleted-{folder.name}")
-        if not folder.exists() and not doomed.exists():
-            return
-        with self.lock_space(space_id), disk.disk_errors("delete", folder):
-            disk.remove_tree(doomed)
-            if folder.exists():
-                folder.rename(doomed)
-                disk.remove_tree(doomed)
+        if folder.exists() or disk.doomed_name(folder).exists():
+            with self.lock_space(space_id), disk.disk_errors("delete", folder):
+                disk.remove_whole(folder)
 
     def read_document(self, name: str) -> str | None:
         check_document_name(name)

@@ -57,6 +57,21 @@ def remove_tree(folder: Path) -> None:
         sync_folder(folder.parent)
 
 
+def doomed_name(folder: Path) -> Path:
+    return folder.with_name(f".deleted-{folder.name}")
+
+
+def remove_whole(folder: Path) -> None:
+    """Renames first, so that a crash leaves all of the folder in use or none of it."""
+    if folder.is_symlink():
+        raise Unavailable(f"{folder} is a link. Delete it, and the folder it leads to, by hand.")
+    doomed = doomed_name(folder)
+    remove_tree(doomed)
+    if folder.exists():
+        folder.rename(doomed)
+        remove_tree(doomed)
+
+
 def append_file(path: Path, data: bytes) -> None:
     """Add all of `data` and sync it, or leave the file as it was."""
     make_folder(path.parent)

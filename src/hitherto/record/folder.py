@@ -1,6 +1,5 @@
 """The default store: each space's ledger is a folder of markdown segments."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from hashlib import sha256
@@ -11,12 +10,11 @@ from hitherto.record import disk, framing
 from hitherto.record.commits import Position, StoredCommit, segment_path
 from hitherto.record.data_folder import DataFolder
 from hitherto.record.reading import damage, decode_commits, stated_space_id, stated_start
-from hitherto.record.segments import Segments
+from hitherto.record.segments import REPLICA_MARK, TORN, Segments
 from hitherto.record.space_ids import folder_name, is_encoded, is_plain
-from hitherto.record.store import START, Ledger
+from hitherto.record.store import START, Ledger, holding
 from hitherto.record.writing import redact_commit
 
-_TORN = "ledger/torn"
 # Enough for a commit's header and its first entry's id.
 _FIRST_BYTES = 64 * 1024
 
@@ -88,14 +86,15 @@ class FolderLedger(Ledger):
             return self._move_tail(head)
 
     def torn(self) -> list[str]:
-        names = disk.names_in(self._folder / _TORN)
-        return [f"{_TORN}/{name}" for name in names if name.endswith(".txt")]
+        names = disk.names_in(self._folder / TORN)
+        return [f"{TORN}/{name}" for name in names if name.endswith(".txt")]
 
     def redact(self, entry_numbers: Iterable[int]) -> None:
         numbers = set(entry_numbers)
         with self.lock(), disk.disk_errors("erase from", self._folder):
             self.recover()
-            for start in self._starts_holding(numbers):
+            self._take_over()
+            for start in holding(self._segment_starts(), numbers):
                 data = self._segments.read(start.segment)
                 commits = decode_commits(data, start, may_be_torn=False)
                 redacted = b"".join(redact_commit(stored, numbers) for stored in commits)
@@ -103,7 +102,7 @@ class FolderLedger(Ledger):
                     disk.replace_file(self._segments.path(start.segment), redacted)
             for draft in (self._folder / "ledger").glob(f"*{disk.DRAFT_SUFFIX}"):
                 draft.unlink()
-            disk.remove_tree(self._folder / _TORN)
+            disk.remove_tree(self._folder / TORN)
 
     def _size_at(self, head: Position) -> int:
         if not self.is_at(head) or self._segments.last() > head.segment:
@@ -116,6 +115,7 @@ class FolderLedger(Ledger):
         end = commits[-1].commit.end
         path = self._segments.path(end.segment)
         with disk.disk_errors("write", path):
+            self._take_over()
             disk.append_file(path, b"".join(stored.data for stored in commits))
         self._last_seen = end
 
@@ -151,22 +151,24 @@ class FolderLedger(Ledger):
             return START
         return stated_start(self._segments.read(segment, _FIRST_BYTES), segment)
 
-    def _starts_holding(self, numbers: set[int]) -> list[Position]:
+    def _segment_starts(self) -> list[Position]:
         starts = []
         for segment in range(1, self._segments.last() + 1):
             start = self._start_of(segment)
             if start is None:
                 raise damage(segment, 1, "this segment does not start with a commit")
             starts.append(start)
-        counts = [start.entries for start in starts]
-        holding = {bisect_right(counts, number - 1) - 1 for number in numbers}
-        return [start for index, start in enumerate(starts) if index in holding]
+        return starts
+
+    def _take_over(self) -> None:
+        """A replica that is changed here may be the only copy, and must not be thrown away."""
+        (self._folder / REPLICA_MARK).unlink(missing_ok=True)
 
     def _move_tail(self, head: Position) -> str | None:
         raw = self._segments.raw(head.segment)
         tail = raw.split(b"\n", head.lines)[-1]
         # Named by content, so that a recovery which is itself cut short leaves one copy.
-        name = f"{_TORN}/commit-{head.commit + 1}-{sha256(tail).hexdigest()[:8]}.txt"
+        name = f"{TORN}/commit-{head.commit + 1}-{sha256(tail).hexdigest()[:8]}.txt"
         with disk.disk_errors("write", self._folder / name):
             disk.replace_file(self._folder / name, tail)
             disk.truncate_file(self._segments.path(head.segment), len(raw) - len(tail))
@@ -183,6 +185,10 @@ class FolderArchive(DataFolder):
     def space_ids(self, prefix: str = "") -> list[str]:
         found = (self._id_of(name) for name in disk.names_in(self.spaces))
         return sorted(id_ for id_ in found if id_ and id_.startswith(prefix) and self._has(id_))
+
+    def update_replica(self, space_id: str) -> bool:
+        """The folder is the ledger itself."""
+        return False
 
     def close(self) -> None:
         """A folder keeps nothing open."""

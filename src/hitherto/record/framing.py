@@ -12,6 +12,7 @@ KIND = re.compile(r"[a-z][a-z0-9_-]*")
 OPENING = re.compile(
     rb"## Commit ([0-9]{1,18}) \(format ([0-9]{1,9}), ([0-9]{1,18}) bytes, check [0-9a-f]{8}\)\n"
 )
+CLOSING = re.compile(rb"\nHash of commit ([0-9]{1,18}): ([0-9a-f]{64})\n\n---\n\Z")
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -50,7 +51,9 @@ def normalise(data: bytes) -> bytes:
 
 
 def format_time(microseconds: int) -> str:
-    """>>> format_time(1_775_822_400_000_001)
+    """Always to the microsecond, in UTC.
+
+    >>> format_time(1_775_822_400_000_001)
     '2026-04-10T12:00:00.000001Z'
     """
     moment = _EPOCH + microseconds * _MICROSECOND

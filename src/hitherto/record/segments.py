@@ -8,6 +8,9 @@ from hitherto.record import framing
 from hitherto.record.commits import Position, segment_path
 from hitherto.record.disk import BINARY, disk_errors, names_in, unavailable
 
+TORN = "ledger/torn"
+REPLICA_MARK = "ledger/.replica"
+
 _NAME = re.compile(r"([0-9]{6}|[1-9][0-9]{6,})\.md")
 _END_BYTES = 128
 
@@ -60,6 +63,13 @@ class Segments:
             return position, framing.normalise(data)[len(mark) :]
         before, found, rest = self.read(position.segment).partition(mark)
         return (position._replace(offset=len(before) + len(mark)), rest) if found else None
+
+    def last_closing(self) -> tuple[int, str] | None:
+        """The number and hash that the files end with, unchecked."""
+        last = self.last()
+        end = self.raw(last, max(self.size(last) - _END_BYTES, 0))
+        found = framing.CLOSING.search(framing.normalise(end))
+        return (int(found[1]), found[2].decode()) if found else None
 
     def ends_at(self, position: Position) -> bool:
         """Goes by the closing hash, since an erasure can leave a longer ledger the same size."""

@@ -1,6 +1,7 @@
 """What every store offers: one space's `Ledger`, and the `Archive` of all the spaces."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -104,6 +105,13 @@ class Ledger(ABC):
         return damage(end.segment, end.lines + 1, problem)
 
 
+def holding(starts: list[Position], entry_numbers: Iterable[int]) -> list[Position]:
+    """Of the starts of all segments, those whose segment holds one of these entries."""
+    counts = [start.entries for start in starts]
+    indexes = {bisect_left(counts, number) - 1 for number in entry_numbers}
+    return [start for index, start in enumerate(starts) if index in indexes]
+
+
 class Archive(Protocol):
     """All the spaces of one deployment, and the few documents that they share."""
 
@@ -115,6 +123,13 @@ class Archive(Protocol):
 
     def space_ids(self, prefix: str = "") -> list[str]:
         """The spaces that have a commit, sorted."""
+
+    def update_replica(self, space_id: str) -> bool:
+        """Bring the segment files in `folder` level with the ledger, erasures included.
+
+        True if the space was deleted since the last time, so that the whole folder was removed
+        first and anything open in it must be opened again.
+        """
 
     def delete(self, space_id: str) -> None:
         """Remove the space's ledger and folder, if there are any."""

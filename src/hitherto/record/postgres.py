@@ -1,0 +1,70 @@
+"""The store for several nodes: ledgers and documents in PostgreSQL, folders as replicas."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from hitherto.record.data_folder import DataFolder, check_document_name, encode_document
+from hitherto.record.disk import disk_errors
+from hitherto.record.postgres_database import Database
+from hitherto.record.postgres_ledger import PostgresLedger
+from hitherto.record.postgres_replica import SegmentReplica
+from hitherto.record.postgres_schema import RECORD_STEPS
+from hitherto.record.space_ids import check_space_id
+from hitherto.settings import Settings
+
+
+class PostgresArchive:
+    """Other packages keep their tables in `database`, through `add_schema`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._local = DataFolder(settings)
+        self.database = Database(settings)
+        self.database.add_schema("record", RECORD_STEPS)
+
+    def ledger(self, space_id: str) -> PostgresLedger:
+        check_space_id(space_id, self._settings)
+        return PostgresLedger(self.database, space_id, self._settings.segment_bytes)
+
+    def folder(self, space_id: str) -> Path:
+        return self._local.folder(space_id)
+
+    def space_ids(self, prefix: str = "") -> list[str]:
+        if not prefix.isprintable():
+            return []
+        query = "SELECT space FROM hitherto_commits WHERE number = 1 AND starts_with(space, %s)"
+        return sorted(space_id for (space_id,) in self.database.rows(query, [prefix]))
+
+    def update_replica(self, space_id: str) -> bool:
+        ledger, folder = self.ledger(space_id), self.folder(space_id)
+        if not folder.exists() and not ledger.exists():
+            return False
+        # The connection comes first, as for a writer, so that the two cannot wait on each other.
+        with (
+            self.database.connection(),
+            self._local.lock_space(space_id),
+            disk_errors("write", folder),
+        ):
+            return SegmentReplica(ledger, folder).update()
+
+    def delete(self, space_id: str) -> None:
+        with self.ledger(space_id).lock(), self.database.connection() as connection:
+            connection.execute("DELETE FROM hitherto_commits WHERE space = %s", [space_id])
+            self._local.delete(space_id)
+
+    def read_document(self, name: str) -> str | None:
+        check_document_name(name)
+        rows = self.database.rows("SELECT body FROM hitherto_documents WHERE name = %s", [name])
+        return rows[0][0].decode("utf-8-sig") if rows else None
+
+    def update_document(self, name: str, change: Callable[[str | None], str]) -> None:
+        check_document_name(name)
+        with self.database.lock(f"document {name}", name), self.database.connection() as connection:
+            connection.execute(
+                "INSERT INTO hitherto_documents VALUES (%s, %b)"
+                " ON CONFLICT (name) DO UPDATE SET body = excluded.body",
+                [name, encode_document(name, change(self.read_document(name)))],
+            )
+
+    def close(self) -> None:
+        self.database.close()

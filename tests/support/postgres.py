@@ -1,0 +1,111 @@
+"""A private PostgreSQL on loopback.
+
+Import both fixtures into a conftest.py or a test module: `postgres` is the server, and
+`database_url` is a new, empty database in it.
+"""
+
+import atexit
+import functools
+import itertools
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+PASSWORD = "correct-horse-battery"
+
+
+class PostgresServer:
+    def __init__(self, binaries):
+        self._binaries = binaries
+        self._names = (f"test_{number}" for number in itertools.count())
+        self._folder = Path(tempfile.mkdtemp(prefix="hitherto-postgres-"))
+        self._data = self._folder / "data"
+        # The server refuses to run as root.
+        self._user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        (self._folder / "password").write_text(PASSWORD)
+        options = ["--username=hitherto", "--pwfile=password", "--auth=scram-sha-256"]
+        self._run("initdb", *options, "--encoding=UTF8", "--locale=C", "--no-sync")
+        with (self._data / "postgresql.conf").open("a") as conf:
+            conf.write(
+                f"listen_addresses = '127.0.0.1'\nport = {self.port}\n"
+                "unix_socket_directories = ''\nfsync = off\nshared_buffers = 32MB\n"
+            )
+
+    def url(self, database="postgres"):
+        return f"postgresql://hitherto:{PASSWORD}@127.0.0.1:{self.port}/{database}"
+
+    def new_database(self):
+        import psycopg
+
+        name = next(self._names)
+        with psycopg.connect(self.url(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def start(self):
+        if not self._is_running():
+            self._run("pg_ctl", "start", "--wait", "--log=log")
+
+    def stop(self, mode="fast"):
+        """`immediate` is a crash."""
+        if self._is_running():
+            self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
+
+    def restart(self, mode="fast"):
+        self.stop(mode)
+        self.start()
+
+    def remove(self):
+        self.stop("immediate")
+        shutil.rmtree(self._folder)
+
+    def _is_running(self):
+        return (self._data / "postmaster.pid").exists()
+
+    def _run(self, program, *arguments):
+        command = [self._binaries / program, f"--pgdata={self._data}", *arguments]
+        done = subprocess.run(
+            command, user=self._user, cwd=self._folder, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def find_binaries():
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    found = debian[-1] if debian else shutil.which("initdb")
+    return Path(found).resolve().parent if found else None
+
+
+@functools.cache
+def shared_server():
+    """One for the whole run, however many modules import the fixtures."""
+    pytest.importorskip("psycopg_pool", reason="the postgres extra is not installed")
+    binaries = find_binaries()
+    if binaries is None:
+        pytest.skip("PostgreSQL is not installed (no initdb on PATH or in /usr/lib/postgresql)")
+    server = PostgresServer(binaries)
+    atexit.register(server.remove)
+    return server
+
+
+@pytest.fixture
+def postgres():
+    """Running, even if the last test stopped it."""
+    server = shared_server()
+    server.start()
+    return server
+
+
+@pytest.fixture
+def database_url(postgres):
+    return postgres.new_database()
