@@ -21,6 +21,7 @@ class Bundle(NamedTuple):
     name: str
     sources: list[Source]
     is_one_file: bool = False
+    is_zip: bool = False
 
 
 @contextmanager
@@ -32,7 +33,7 @@ def open_bundle(path: Path, limit: int) -> Iterator[Bundle]:
                 bundle = Bundle(name, list(_in_folder(path, name, limit)))
             elif _start(path, limit) in _ZIP_MARKS:
                 archive = stack.enter_context(zipfile.ZipFile(path))
-                bundle = Bundle(name, list(_in_zip(archive, name, limit)))
+                bundle = Bundle(name, list(_in_zip(archive, name, limit)), is_zip=True)
             else:
                 bundle = Bundle(name, [_on_disk(path, name, name, limit)], is_one_file=True)
         yield bundle

@@ -7,9 +7,14 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from hitherto.errors import InvalidInput
+from hitherto.extract.readers.basic_memory import BASIC_MEMORY
 from hitherto.extract.readers.bundles import Bundle, open_bundle
 from hitherto.extract.readers.chat import CHAT
+from hitherto.extract.readers.chatgpt import CHATGPT
 from hitherto.extract.readers.claims import CLAIMS
+from hitherto.extract.readers.claude import CLAUDE
+from hitherto.extract.readers.claude_code import CLAUDE_CODE
+from hitherto.extract.readers.graphiti import GRAPHITI
 from hitherto.extract.readers.ids import with_ids
 from hitherto.extract.readers.items import (
     BadItem,
@@ -21,17 +26,30 @@ from hitherto.extract.readers.items import (
     ReadRecord,
 )
 from hitherto.extract.readers.json_stream import is_json, values
+from hitherto.extract.readers.locomo import LOCOMO
+from hitherto.extract.readers.mcp_memory import MCP_MEMORY
+from hitherto.extract.readers.mem0 import MEM0
+from hitherto.extract.readers.notes import NOTES
+from hitherto.extract.readers.objects import sample
 from hitherto.extract.readers.protocol import Format, Reading
 from hitherto.extract.readers.records import RECORDS
+from hitherto.extract.readers.slack import SLACK
 from hitherto.extract.readers.sources import Source
+from hitherto.extract.readers.subtitles import SRT, WEBVTT
 from hitherto.extract.readers.tables import TABLE_SUFFIXES
+from hitherto.extract.readers.telegram import TELEGRAM
 from hitherto.extract.readers.times import BadRow, Dates
 from hitherto.extract.readers.transcript import TRANSCRIPT
+from hitherto.extract.readers.whatsapp import WHATSAPP
 from hitherto.timeline.names import tidy_name
 
 # In the order of detection: the more particular a format, the earlier.
-_OF_DATA = (CLAIMS, CHAT, RECORDS)
-_OF_TEXT = (TRANSCRIPT,)
+_OF_DATA = (
+    *(CHATGPT, CLAUDE, CLAUDE_CODE, TELEGRAM, SLACK, LOCOMO),
+    *(MCP_MEMORY, GRAPHITI, MEM0, CLAIMS, CHAT, RECORDS),
+)
+_OF_TEXT = (WEBVTT, SRT, WHATSAPP, BASIC_MEMORY, TRANSCRIPT, NOTES)
+_SIGNS_OF_AN_EXPORT = {"user.json", "users.json", "org_users.json", "channels.json"}
 FORMATS: dict[str, Format] = {one.name: one for one in (*_OF_DATA, *_OF_TEXT)}
 
 
@@ -84,8 +102,20 @@ def _nothing_in(bundle: Bundle) -> InvalidInput:
     )
 
 
+def _without_extras(bundle: Bundle) -> list[Source]:
+    """An app's export also holds accounts, settings and attachments."""
+    sources = bundle.sources
+    if not bundle.is_zip and not _SIGNS_OF_AN_EXPORT & {one.path.name for one in sources}:
+        return sources
+    for one in FORMATS.values():
+        own = [s for s in sources if one.own_files and one.own_files.search(str(s.path))]
+        if any(map(one.detects, own[:5])):
+            return own
+    return sources
+
+
 def _sources(bundle: Bundle) -> Iterator[Source]:
-    for source in bundle.sources:
+    for source in _without_extras(bundle):
         if source.head.strip("\ufeff \t\n") or source.size > len(source.head) * 4 + 64:
             yield source
         elif bundle.is_one_file:
@@ -119,20 +149,25 @@ def _why_unknown(source: Source) -> tuple[str, str]:
 
 
 def _items(bundle: Bundle, options: ReadOptions) -> Iterator[Item]:
+    shared: dict[str, dict[str, str]] = {}
     for source in _sources(bundle):
         if found := _format_of(source, options):
-            yield from _read(found, source, options)
+            reading = Reading(source, options, Dates(None), bundle.sources, shared)
+            yield from _read(found, reading)
         elif bundle.is_one_file:
             raise InvalidInput("{}: {}".format(*_why_unknown(source)))
-        else:
+        elif not is_json(source) or sample(source):
             yield BadItem(*_why_unknown(source))
 
 
-def _read(found: Format, source: Source, options: ReadOptions) -> Iterator[Item]:
+def _read(found: Format, reading: Reading) -> Iterator[Item]:
     def read(dates: Dates) -> Iterator[Item]:
-        return found.read(Reading(source, options, dates))
+        return found.read(replace(reading, dates=dates))
 
-    return read(Dates(options.date_order, lambda survey: deque(read(survey), maxlen=0)))
+    try:
+        yield from read(Dates(reading.options.date_order, lambda d: deque(read(d), maxlen=0)))
+    except BadRow as error:
+        raise InvalidInput(f"{reading.source.place(1)}: {error}") from None
 
 
 def _completed(item: Item, options: ReadOptions) -> Item:

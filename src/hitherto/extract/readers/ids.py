@@ -16,6 +16,11 @@ def digest(text: str) -> str:
     return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=10).hexdigest()
 
 
+def observation_key(entity: str, text: str) -> str:
+    """The key of the note that holds one observation about an entity."""
+    return "observation/" + digest(f"{entity}\0{text}")
+
+
 class _Numbers:
     """A number for each digest. Past about 100 MB, the rest go to a temporary database."""
 

@@ -1,6 +1,7 @@
 """What a format is, and the helpers that every format builds its items with."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -21,6 +22,8 @@ class Reading:
     source: Source
     options: ReadOptions
     dates: Dates
+    siblings: Sequence[Source]  # every file of the same zip or folder, this one included
+    shared: dict[str, dict[str, str]]  # names by id that a format has looked up in them
 
 
 class Format(NamedTuple):
@@ -29,6 +32,7 @@ class Format(NamedTuple):
     name: str
     detects: Callable[[Source], bool]
     read: Callable[[Reading], Iterator[Item]]
+    own_files: re.Pattern[str] | None = None  # in an app's export, those that hold the messages
 
 
 def each(

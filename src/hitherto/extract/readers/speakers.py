@@ -25,10 +25,22 @@ _LAYOUTS = [
 ]
 _UNTIMED = re.compile(rf"\s*(?:[-*>] |#+ )?{_WHO}{_SAYS}")
 _HAS_TIME = re.compile(r"\d[:./-]\d|\d{4}|\d ?[ap]m", re.I)
-_PARTICLES = frozenset(["al", "bin", "da", "de", "del", "della", "der", "di", "dos", "du", "el", "la", "le", "name", "van", "von", "y"])
+_PARTICLES = frozenset(
+    """
+    al bin da de del della der di dos du el la le name van von y
+    """.split()  # noqa: SIM905
+)
 # Words that head a remark or a field.
 _LABELS = frozenset(
-    ["action", "actions", "address", "agenda", "also", "answer", "attendees", "author", "background", "btw", "caution", "cons", "conclusion", "context", "cost", "date", "deadline", "decision", "decisions", "description", "details", "due", "edit", "email", "error", "example", "examples", "fix", "from", "fyi", "goal", "goals", "http", "https", "idea", "important", "input", "issue", "link", "location", "mailto", "nb", "next", "note", "notes", "option", "output", "owner", "p.s.", "participants", "phone", "plan", "present", "price", "priority", "problem", "pros", "ps", "question", "re", "reason", "reminder", "result", "results", "solution", "source", "status", "step", "steps", "subject", "summary", "tags", "time", "tip", "title", "tl;dr", "to", "todo", "topic", "total", "type", "update", "url", "warning", "when", "where", "why"]
+    """
+    action actions address agenda also answer attendees author background btw caution cons
+    conclusion context cost date deadline decision decisions description details due edit email
+    error example examples fix from fyi goal goals http https idea important input issue link
+    location mailto nb next note notes option output owner p.s. participants phone plan present
+    price priority problem pros ps question re reason reminder result results solution source
+    status step steps subject summary tags time tip title tl;dr to todo topic total type update
+    url warning when where why
+    """.split()  # noqa: SIM905
 )
 
 

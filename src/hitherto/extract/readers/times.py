@@ -22,7 +22,11 @@ _HALF = r"[\s_]?[ap]\.?\s?m\b\.?"
 _OFFSET = rf"\s?(?:(?:UTC|GMT)?[+-]\d\d(?::?\d\d)?|(?:{'|'.join(_ZONES)})\b)"
 
 # Patterns without groups, for the formats that find times inside lines. Match them caselessly.
-NUMERIC_DATE = r"\d{1,4}(?:[/-]|\. ?)\d\d?(?:[/-]|\. ?)\d{1,4}(?:\.(?= ))?"
+_STROKE = r"(?:[/-]|\. ?)"
+NUMERIC_DATE = (
+    rf"(?:\d{{4}}{_STROKE}\d\d?{_STROKE}\d\d?|\d\d?{_STROKE}\d\d?{_STROKE}\d\d(?:\d\d)?)"
+    r"(?:\.(?= ))?"
+)
 _NAMED_DATE = (
     rf"{_DAY}[ /-]?(?:of )?{_MONTH},?[ /-]?(?:\d{{4}}|(?<=[/-])\d\d)|{_MONTH} {_DAY},? \d{{4}}"
 )
@@ -176,8 +180,6 @@ def after(base: str | None, seconds: float) -> str | None:
 def _year(digits: str) -> int:
     if len(digits) == 2:
         return int(digits) + (2000 if int(digits) < 50 else 1900)
-    if len(digits) != 4:
-        raise ValueError("a year has two or four digits")
     return int(digits)
 
 

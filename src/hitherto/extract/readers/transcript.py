@@ -26,6 +26,18 @@ _CLOCK = re.compile(CLOCK, re.I)
 _FENCES = ("```", "~~~")
 
 
+def heading_date(line: str) -> str | None:
+    """The date that a line holds alone, or that a title holds.
+
+    >>> heading_date("--- 14 May 2026 ---"), heading_date("## Call, 2026-05-14")
+    ('14 May 2026', '2026-05-14')
+    """
+    if len(line) > 200:
+        return None
+    found = _DATE_LINE.fullmatch(line) or (_TITLE.match(line) and _DATE_IN_TITLE.search(line))
+    return found[1] if found else None
+
+
 def _opening(source: Source) -> list[tuple[str, Turn | None]]:
     """The first lines that are neither blank, headings nor code, each with the turn it opens."""
     head = re.sub(r"(?s)\A---\n.*?\n---\n|```.*?```", "", source.head[:50_000])
@@ -74,6 +86,7 @@ class _Splitter:
         self._margin = opening[0][0][:2] if opening else ""
         self._timed = len(timed) > len(turns) / 2
         self._known = {turn.who.lower() for turn in timed}
+        self._started = False
         self._current: _Said | None = None
         self._heading: tuple[str, str] | None = None
 
@@ -89,11 +102,12 @@ class _Splitter:
                 place, fenced = self._source.place(number), turn.text.startswith(_FENCES)
                 self._current, self._heading = _Said(turn, self._heading, [turn.text]), None
                 self._known.add(turn.who.lower())
+                self._started = True
                 continue
             fenced ^= line.lstrip().startswith(_FENCES)
             if fenced or not self._is_heading(line, number):
                 self._continue(line)
-        if not self._known:
+        if not self._started:
             raise InvalidInput(f"{self._source.place(1)}: no line reads like `Speaker: text`")
         if self._current:
             yield place, self._current
@@ -106,7 +120,7 @@ class _Splitter:
             return not line.startswith(">") or self._margin == "> "
         if self._timed:
             return who in ROLES
-        if not self._known or not self._current:
+        if not self._started or not self._current:
             return True
         if line.startswith((" ", "\t", "- ", "* ", "> ", "#")):
             return who in ROLES or line[:2] == self._margin
@@ -118,13 +132,11 @@ class _Splitter:
         return not (answering and ("user" in roles or self._current.lines[0].endswith(":")))
 
     def _is_heading(self, line: str, number: int) -> bool:
-        found = _DATE_LINE.fullmatch(line)
         titled = bool(_TITLE.match(line))
-        if not found and (titled or not self._known):
-            found = _DATE_IN_TITLE.search(line[:200])
+        found = heading_date(line if self._started else f"# {line}")
         if found:
-            self._heading = (found[1], self._source.place(number))
-        if not self._known:
+            self._heading = (found, self._source.place(number))
+        if not self._started:
             return titled or bool(_DATE_LINE.fullmatch(line) or _RULE.fullmatch(line))
         return bool(found)
 
