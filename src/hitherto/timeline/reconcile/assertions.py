@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from hitherto.timeline.bounds import BEGINNING, Bound, instant
 from hitherto.timeline.reconcile.windows import lasting, no_earlier_than, no_later_than
-from hitherto.timeline.statements import Behaviour, Statement
+from hitherto.timeline.statements import Behaviour, Span, Statement
 
 # When something was said: the moment, then the turn.
 Stamp = tuple[int, int]
@@ -43,7 +43,7 @@ class Assertion:
     closes_nothing: bool = False
 
 
-def value_of(statement: Statement, behaviour: Behaviour) -> Value:
+def value_of(statement: Statement | Span, behaviour: Behaviour) -> Value:
     if behaviour.symmetric and statement.object < statement.subject:
         return statement.object, statement.predicate, statement.subject
     return statement.subject, statement.predicate, statement.object

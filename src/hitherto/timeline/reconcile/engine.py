@@ -21,7 +21,7 @@ from hitherto.timeline.statements import Behaviour, Span, Statement
 def reconcile(statements: Sequence[Statement], behaviours: Mapping[int, Behaviour]) -> list[Span]:
     """The facts of whole timelines, whatever the order of `statements`.
 
-    It takes O(n log n), plus a step for each pair of facts in conflict, and once more for each edit.
+    It takes O(n log n), plus a step for each pair in conflict, and as long again for each edit.
 
     >>> from hitherto.timeline.bounds import parse_bound
     >>> acme = Statement(1, subject=7, predicate=0, object=8, at=0, start=parse_bound("1960"))

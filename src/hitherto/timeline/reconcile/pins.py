@@ -1,7 +1,6 @@
 """Rule 12: a person's edit rewrites the claims that were said before it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from hitherto.timeline.bounds import BEGINNING, FOREVER, Bound, instant
 from hitherto.timeline.reconcile.assertions import Assertion, lanes_of

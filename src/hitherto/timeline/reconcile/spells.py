@@ -47,6 +47,8 @@ class Spell:
     shared_bounds: list[Bound] = field(default_factory=list)
     # A heap with the latest end on top.
     _ends: list[tuple[int, int, Stamp, Bound]] = field(default_factory=list)
+    # "I left this month" still caps the end when it is retold later as "I left in March".
+    _over_by: dict[str, int] = field(default_factory=dict)
 
     @property
     def is_open(self) -> bool:
@@ -97,7 +99,9 @@ class Spell:
         """Its bounds, as narrow as its claims make them."""
         start, end = self.start, self.stated_end or self.inferred_end
         if end is not None:
-            end = self._narrowed(end)
+            for claim in self.claims:
+                if claim.ongoing:
+                    end = no_earlier_than(end, claim.said[0])
             if start is not None:
                 start, end = no_later_than(start, end.latest), no_earlier_than(end, start.earliest)
         return (None if self.start_is_hidden() else start), end
@@ -109,23 +113,10 @@ class Spell:
         given = (c for c in self.claims if c.hides_start or (c.start and not c.undated))
         return max(given, key=lambda claim: (claim.said, claim.hides_start)).hides_start
 
-    def _narrowed(self, end: Bound) -> Bound:
-        for claim in self.claims:
-            if claim.ongoing:
-                end = no_earlier_than(end, claim.said[0])
-        for claim in self.claims:
-            # "I left this month" still dates the end when it is retold as "I left in March".
-            if claim.end and claim.end.said == end.said and claim.end.latest == claim.said[0]:
-                end = no_later_than(end, claim.end.latest) if self._may_end(claim.end) else end
-        return end
-
-    def _may_end(self, end: Bound) -> bool:
-        return self.stated_end is not None and (
-            self.start is None or self.start.latest <= end.latest
-        )
-
     def _state_end(self, end: Bound, said: Stamp) -> None:
         heappush(self._ends, (-end.latest, -end.earliest, said, end))
+        if end.latest == said[0] and not end.is_instant:
+            self._over_by[end.said] = min(end.latest, self._over_by.get(end.said, FOREVER))
 
     def _settle(self) -> None:
         """The latest stated end closes it, unless it was ongoing after that."""
@@ -135,6 +126,9 @@ class Spell:
         while self._ends[0][2] < counts_from:
             heappop(self._ends)
         _, _, said, end = self._ends[0]
+        over_by = self._over_by.get(end.said, FOREVER)
+        if self.last_ongoing[0] <= over_by and (not self.start or self.start.latest <= over_by):
+            end = no_later_than(end, over_by)
         last_moment = (end.latest, said[1] if said[0] == end.latest else FOREVER)
         if self.last_ongoing >= counts_from and self.last_ongoing > last_moment:
             self.stated_end = None
