@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -231,3 +232,15 @@ def test_a_copy_keeps_every_byte_resumes_and_carries_erasures(archive, opener):
     write(target, {"text": "only here"})
     with pytest.raises(Conflict, match="nothing was copied"):
         copy_ledger(source, target)
+
+
+def test_a_writer_that_never_pauses_does_not_starve_another(archive, start_writer):
+    ledger = archive.ledger("acme")
+    with start_writer("other", 3) as other:
+        head = write(ledger, {}).end
+        while other.poll() is None and head.commit < 400:
+            with ledger.lock():
+                time.sleep(0.05)
+                head = write(ledger, {}).end
+        other.kill()
+        assert len(other.stdout.readlines()) == 3

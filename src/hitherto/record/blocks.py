@@ -28,7 +28,7 @@ def encode_block(fields: Fields) -> bytes:
     """
     try:
         block = b"".join([_label(key) + to_json(value) for key, value in fields.items()])
-        if len(block) > _SPREAD_BYTES:
+        if len(block) > _SPREAD_BYTES and b": {" in block:
             block = b"".join([_label(key) + _spread(value) for key, value in fields.items()])
         if _may_hold_bad_number(block):
             json.dumps(fields, allow_nan=False)

@@ -4,13 +4,19 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from hitherto.errors import Unavailable
 from hitherto.record.disk import disk_errors, make_folder
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_POLL_SECONDS = 0.002
 
 # Takes the seconds left to wait, and raises TimeoutError once they have passed.
 ProcessLock = Callable[[float], AbstractContextManager[None]]
@@ -69,20 +75,35 @@ def file_lock(data: Path, name: str, what: str, timeout: float) -> AbstractConte
 
 @contextmanager
 def _hold_file(path: Path, seconds: float) -> Iterator[None]:
-    from filelock import FileLock, Timeout
+    from filelock import FileLock
 
     lock = FileLock(path)
     with disk_errors("lock", path):
         if not path.parent.is_dir():
             make_folder(path.parent)
             (path.parent / ".gitignore").write_text("*\n")
-        try:
-            is_held = bool(lock.acquire(timeout=seconds, poll_interval=0.002))
-        except Timeout:
-            is_held = False
+        is_held = _acquire(lock, path.with_suffix(".wanted"), time.monotonic() + seconds)
     if not is_held:
         raise TimeoutError
     try:
         yield
     finally:
         lock.release()
+
+
+def _acquire(lock: "BaseFileLock", wanted: Path, deadline: float) -> bool:
+    """A waiter leaves a sign, and a newcomer gives way to it, so a bulk load starves no one."""
+    from filelock import Timeout
+
+    with suppress(FileNotFoundError, PermissionError):
+        wanted.unlink()
+        time.sleep(3 * _POLL_SECONDS)
+    while True:
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+            return True
+        if time.monotonic() >= deadline:
+            return False
+        with suppress(PermissionError):
+            wanted.touch()
+        time.sleep(_POLL_SECONDS)
