@@ -128,3 +128,21 @@ CREATE TABLE note_links (
     PRIMARY KEY (note, position)
 ) WITHOUT ROWID;
 CREATE INDEX note_links_by_entity ON note_links (entity);
+
+-- The rest is kept by the pages. `stem` names a file, and `facts` is how many its page counted.
+CREATE TABLE page_entities (
+    first_name INTEGER PRIMARY KEY, entity INTEGER NOT NULL UNIQUE, stem TEXT NOT NULL UNIQUE,
+    facts INTEGER NOT NULL
+);
+
+-- `messages` and `characters` are the running totals of a transcript's part.
+CREATE TABLE page_messages (
+    entry INTEGER PRIMARY KEY, stem TEXT NOT NULL, part INTEGER NOT NULL,
+    position INTEGER NOT NULL, messages INTEGER NOT NULL, characters INTEGER NOT NULL
+);
+CREATE INDEX page_messages_by_part ON page_messages (stem, part);
+
+-- The moments still to come at which a fact's or a note's page will change.
+CREATE TABLE page_bounds (
+    at INTEGER NOT NULL, entry INTEGER NOT NULL, PRIMARY KEY (at, entry)
+) WITHOUT ROWID;

@@ -1,0 +1,1 @@
+"""The markdown pages of a space: a function of the ledger, which a person may edit."""

@@ -1,0 +1,121 @@
+"""What the commits after a given one have changed, as far as pages show it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from hitherto.index.encoding import EACH, each
+from hitherto.index.view import View
+from hitherto.timeline.bounds import BEGINNING, FOREVER
+
+
+def commit_passing(view: View, moment: int) -> int:
+    """The first commit at or after `moment`; 0 if that is still to come."""
+    if moment > view.now:
+        return 0
+    return int(view.scalar("SELECT number FROM commits WHERE time >= ? ORDER BY time", moment))
+
+
+def remember_bounds(view: View, bounds: Iterable[tuple[int, int]]) -> None:
+    """Have each fact or note (given second) rendered again when its moment passes."""
+    ahead = [row for row in bounds if view.now < row[0] < FOREVER]
+    if ahead:
+        view.db.executemany("INSERT OR IGNORE INTO page_bounds VALUES (?, ?)", ahead)
+
+
+def forget_passed_bounds(view: View) -> None:
+    view.db.execute("DELETE FROM page_bounds WHERE at <= ?", (view.now,))
+
+
+class Changes:
+    """From commit `since` to the view's. With `since` at 0, everything has changed."""
+
+    def __init__(self, view: View, since: int) -> None:
+        self.view = view
+        self.since = since
+        self.last_entry = view.commit(since).last_entry if since else 0
+        self.time = view.commit(since).time if since else BEGINNING
+
+    @cached_property
+    def ontology(self) -> bool:
+        sql = "SELECT 1 FROM documents WHERE kind = 'ontology' AND key IS NULL AND entry > ?"
+        return bool(self.view.scalar(sql, self.last_entry))
+
+    @cached_property
+    def facts(self) -> list[int]:
+        view = self.view
+        if not self.since:
+            return view.column("SELECT entry FROM facts ORDER BY entry")
+        facts = set(view.column("SELECT fact FROM touched WHERE since > ?", self.since))
+        if self._passed:
+            facts.update(
+                view.column(f"SELECT entry FROM facts WHERE entry IN {EACH}", self._passed)
+            )
+        for column, numbers in (
+            ("subject", self._renamed),
+            ("object", self._renamed),
+            ("predicate", self._rephrased()),
+        ):
+            if numbers:
+                sql = f"SELECT fact FROM versions WHERE {column} IN {EACH}"
+                facts.update(view.column(sql, each(numbers)))
+        return sorted(facts)
+
+    @cached_property
+    def note_keys(self) -> list[str]:
+        view = self.view
+        keys = set(view.column("SELECT key FROM notes WHERE entry > ?", self.last_entry))
+        if self._passed:
+            keys.update(view.column(f"SELECT key FROM notes WHERE entry IN {EACH}", self._passed))
+        if self._renamed:
+            sql = f"SELECT key FROM note_links JOIN notes ON entry = note WHERE entity IN {EACH}"
+            keys.update(view.column(sql, each(self._renamed)))
+        return sorted(keys)
+
+    def entities(self) -> list[int]:
+        view = self.view
+        found = set(view.column("SELECT entity FROM names WHERE entry > ?", self.last_entry))
+        if self.since:
+            sql = f"SELECT subject, object, is_value FROM versions WHERE fact IN {EACH}"
+            for subject, object_, is_value in view.db.execute(sql, (each(self.facts),)):
+                found.update((subject,) if is_value else (subject, object_))
+            sql = f"SELECT entity FROM notes JOIN note_links ON note = entry WHERE key IN {EACH}"
+            found.update(view.column(sql, each(self.note_keys)))
+            found |= self._merged()
+            found.update([view.root(entity) for entity in found])
+        return sorted(found)
+
+    def transcripts(self) -> list[tuple[str, int]]:
+        """Each part with a new message, and the one before a new part, which links to it."""
+        sql = "SELECT stem, part, messages FROM page_messages WHERE entry > ?"
+        parts = set()
+        for stem, part, messages in self.view.db.execute(sql, (self.last_entry,)):
+            parts.add((stem, part))
+            if messages == 1 and part > 1:
+                parts.add((stem, part - 1))
+        return sorted(parts)
+
+    @cached_property
+    def _passed(self) -> str | None:
+        sql = "SELECT entry FROM page_bounds WHERE at > ? AND at <= ?"
+        passed = self.view.column(sql, self.time, self.view.now)
+        return each(passed) if passed else None
+
+    @cached_property
+    def _renamed(self) -> list[int]:
+        sql = "SELECT entity FROM names WHERE entry > ?1 AND +entity <= ?1 AND NOT alias"
+        return self.view.column(sql, self.last_entry)
+
+    def _rephrased(self) -> list[int]:
+        if not self.ontology:
+            return []
+        old, new = self.view.at(self.since).ontology, self.view.ontology
+        predicates = self.view.predicates().items()
+        return [number for number, name in predicates if old.phrase(name) != new.phrase(name)]
+
+    def _merged(self) -> set[int]:
+        """Both sides of each merge made, undone or renamed, and what they are merged into."""
+        then, renamed = self.view.at(self.since), set(self._renamed)
+        found = set()
+        for entity, target in then.merges.items() ^ self.view.merges.items():
+            found |= {entity, target, then.root(target)}
+        return found | {entity for entity, target in self.view.merges.items() if target in renamed}

@@ -1,0 +1,112 @@
+"""What a person changed in a fact or note file: the fields that differ from how it was rendered."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from hitherto.errors import InvalidInput
+from hitherto.exporters.pages.fact_pages import FACT_FIELDS, FactPage, fact_pages
+from hitherto.exporters.pages.front_matter import Document, parse
+from hitherto.exporters.pages.note_pages import NotePage, note_pages, note_section
+from hitherto.index.view import View
+from hitherto.timeline.bounds import parse_bound
+from hitherto.timeline.names import tidy_name
+
+Page = FactPage | NotePage
+Values = dict[str, Any]
+
+
+class Edit(NamedTuple):
+    """The fields that can be edited: as they were rendered, as the file has them, and now."""
+
+    base: Values
+    theirs: Values
+    current: Values
+
+    @property
+    def pending(self) -> Values:
+        """What the person changed and the ledger does not yet say."""
+        return {
+            field: value
+            for field, value in self.theirs.items()
+            if value != self.base[field] and value != self.current[field]
+        }
+
+
+def read_edit(view: View, page: Page, data: bytes) -> Edit:
+    """Raises `InvalidInput` if the file is broken."""
+    document = parse(data, page.path)
+    values: Callable[[Document, str], Values]
+    values = fact_values if isinstance(page, FactPage) else note_values
+    identity, expected = ("id", page.fact.id) if isinstance(page, FactPage) else ("key", page.key)
+    if document.fields.get(identity) != expected:
+        raise InvalidInput(f"{page.path}: {identity} cannot change; put back {expected!r}")
+    base = _rendered_at(view, page, str(document.fields.get("commit")))
+    current = values(parse(page.text.encode(), page.path), page.path)
+    return Edit(
+        current if base is page else values(parse(base.text.encode(), page.path), page.path),
+        values(document, page.path),
+        current,
+    )
+
+
+def is_edited(view: View, page: Page, data: bytes) -> bool:
+    """A broken file counts as edited, since it may hold a person's work."""
+    if page.text.encode().startswith(data) and isinstance(page, FactPage):
+        return False
+    try:
+        return bool(read_edit(view, page, data).pending)
+    except InvalidInput:
+        return True
+
+
+def _rendered_at(view: View, page: Page, commit: str) -> Page:
+    if not (commit.isdecimal() and len(commit) < 19 and 0 < int(commit) <= view.known):
+        raise InvalidInput(
+            f"{page.path}: commit must name the commit that the file came from, 1 to {view.known}"
+        )
+    then = view.at(int(commit))
+    if isinstance(page, FactPage):
+        return next(fact_pages(then, [page.version.fact]), page)
+    return next(note_pages(then, [page.key]), page)
+
+
+def fact_values(document: Document, path: str) -> Values:
+    values = {field: _text(document, field, path) for field in FACT_FIELDS}
+    for field in ("valid_from", "valid_to"):
+        values[field] = _bound(values[field])
+    values["status"] = (values["status"] or "").lower() or None
+    return values
+
+
+def note_values(document: Document, path: str) -> Values:
+    return {
+        "kind": _text(document, "kind", path),
+        "about": names_in(document, "about", path),
+        "status": (_text(document, "status", path) or "").lower() or None,
+        "text": "\n".join(map(str.rstrip, note_section(document.body, path).split("\n"))),
+    }
+
+
+def names_in(document: Document, field: str, path: str) -> list[str]:
+    given = document.fields.get(field) or []
+    names = [given] if isinstance(given, str) else given
+    if not isinstance(names, list) or not all(isinstance(name, str | None) for name in names):
+        raise InvalidInput(f"{path}: {field} must be a list of names")
+    return [tidy_name(name) for name in names if name]
+
+
+def _text(document: Document, field: str, path: str) -> str | None:
+    value = document.fields.get(field)
+    if not isinstance(value, str | None):
+        raise InvalidInput(f"{path}: {field} must be one value; put it in quotes")
+    return (value or "").strip() or None
+
+
+def _bound(said: str | None) -> str | None:
+    """An instant in our spelling, since a YAML library may have written it in its own."""
+    if said and (said.endswith("Z") or said[-6:-5] in ("+", "-")) and ":" in said:
+        try:
+            return parse_bound(said).said
+        except InvalidInput:
+            return said
+    return said

@@ -1,0 +1,137 @@
+"""YAML front matter. Values are read as the text that was typed, so `007` and `no` stay text."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from hitherto.errors import InvalidInput
+
+_PLAIN = re.compile(
+    r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[^\W\d_](?:[\w ./()'+-]*[\w.)+])?"
+)
+_NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_BLOCK = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_OWN_LINE = re.compile(r'(?:([a-z_]+):|  -)(?: (?:("(?:[^"\\]|\\["\\nt])*")|(\d+)|(.+)))?')
+_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_quoted = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class Document(NamedTuple):
+    fields: dict[str, Any]
+    body: str
+
+
+def scalar(value: str | int | None) -> str:
+    """
+    >>> [scalar(value) for value in ("Fly.io", "no", "007", "Plan B: launch", None)]
+    ['Fly.io', '"no"', '"007"', '"Plan B: launch"', 'null']
+    """
+    if not isinstance(value, str):
+        return _quoted(value)
+    if _PLAIN.fullmatch(value):
+        return value
+    if value.isascii() and "\x7f" not in value:
+        return _quoted(value)
+    return _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", _quoted(value))
+
+
+def front_matter(fields: Mapping[str, str | int | list[str] | None]) -> str:
+    """Empty lists are left out."""
+    lines = ["---"]
+    for name, value in fields.items():
+        if not isinstance(value, list):
+            lines.append(f"{name}: {scalar(value)}")
+        elif value:
+            lines.append(f"{name}:")
+            lines += [f"  - {scalar(item)}" for item in value]
+    return "\n".join(lines) + "\n---"
+
+
+def decode(data: bytes, path: str) -> str:
+    """A file's text, however an editor or git saved it."""
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InvalidInput(f"{path}, line {line}: this is not UTF-8; save it as UTF-8") from None
+    return text.replace("\r\n", "\n")
+
+
+def has_front_matter(data: bytes) -> bool:
+    return data[:64].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \r\n\t").replace(b"\0", b"")[:3] == b"---"
+
+
+def parse(data: bytes, path: str) -> Document:
+    text = decode(data, path)
+    if not (block := _BLOCK.match(text)):
+        raise InvalidInput(f"{path}, line 1: expected front matter between two lines of ---")
+    fields = _as_we_write(block[1])
+    if fields is None:
+        fields = load_yaml(block[1], path, text.count("\n", 0, block.start(1)), typed=False)
+    return Document(fields, text[block.end() :])
+
+
+def _as_we_write(block: str) -> dict[str, Any] | None:
+    """Our own spelling, read without the cost of PyYAML. None for any other."""
+    fields: dict[str, Any] = {}
+    open_list = None
+    for line in block.split("\n")[:-1]:
+        if not line.isprintable() or not (found := _OWN_LINE.fullmatch(line)):
+            return None
+        name, quoted, digits, plain = found.groups()
+        if name in fields or (plain not in (None, "null") and not _PLAIN.fullmatch(plain)):
+            return None
+        value = json.loads(quoted) if quoted else digits or (None if plain == "null" else plain)
+        if name:
+            fields[name], open_list = value, name if line.endswith(":") else None
+        elif open_list:
+            fields[open_list] = [*(fields[open_list] or ()), value]
+        else:
+            return None
+    return fields
+
+
+def load_yaml(text: str, path: str, lines_before: int = 0, *, typed: bool) -> dict[str, Any]:
+    """A YAML mapping. Keys stay text; `typed` reads true and false as bools."""
+    import yaml
+
+    def place(line: int) -> str:
+        return f"{path}, line {line + lines_before + 1}"
+
+    def value(node: Any) -> Any:
+        nonlocal budget
+        if (budget := budget - 1) < 0:
+            raise InvalidInput(f"{place(node.start_mark.line)}: too many YAML aliases")
+        if isinstance(node, yaml.SequenceNode):
+            return [value(item) for item in node.value]
+        if isinstance(node, yaml.MappingNode):
+            return mapping(node)
+        if node.style is None and typed and node.value.lower() in ("true", "false"):
+            return node.value.lower() == "true"
+        return None if node.style is None and node.value in _NULLS else node.value
+
+    def mapping(node: Any) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, item in node.value:
+            if not isinstance(key.value, str) or key.value in found:
+                raise InvalidInput(
+                    f"{place(key.start_mark.line)}: this key is repeated or not text"
+                )
+            found[key.value] = value(item)
+        return found
+
+    budget = 10 * len(text) + 10
+    try:
+        root = yaml.compose(text, Loader=yaml.BaseLoader)
+        if root is not None and not isinstance(root, yaml.MappingNode):
+            raise InvalidInput(f"{place(0)}: expected lines like `name: value`")
+        return mapping(root) if root else {}
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        raise InvalidInput(f"{place(mark.line if mark else 0)}: {error.problem}") from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position)
+        raise InvalidInput(f"{place(line)}: {error.reason}") from None
+    except (RecursionError, ValueError, OverflowError):
+        raise InvalidInput(f"{place(0)}: this is nested too deeply or has a bad escape") from None

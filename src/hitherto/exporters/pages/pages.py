@@ -1,0 +1,114 @@
+"""Keeps a space's folder in step with its ledger."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from hitherto.errors import InvalidInput
+from hitherto.exporters.pages.changes import Changes, forget_passed_bounds, remember_bounds
+from hitherto.exporters.pages.edits import Page, is_edited
+from hitherto.exporters.pages.entity_pages import render_entities
+from hitherto.exporters.pages.fact_pages import fact_pages
+from hitherto.exporters.pages.files import Files, is_blank
+from hitherto.exporters.pages.memory_page import render_memory
+from hitherto.exporters.pages.note_pages import note_pages
+from hitherto.exporters.pages.ontology_page import edited_layer, render_ontology
+from hitherto.exporters.pages.places import place_new_entries
+from hitherto.exporters.pages.transcripts import render_transcript
+from hitherto.exporters.paths import MEMORY, ONTOLOGY
+from hitherto.index.database import read_value, write_value
+from hitherto.index.view import View
+from hitherto.settings import Settings
+
+_CHANGED = "pages_changed"
+_LAGGING = "pages_lagging"
+
+
+def _progress(view: View, key: str) -> int:
+    return int(read_value(view.db, key) or 0)
+
+
+def editable_pages(changes: Changes) -> Iterator[Page]:
+    view = changes.view
+    bounds = []
+    for fact in fact_pages(view, changes.facts):
+        version = fact.version
+        bounds += [(at, version.fact) for at in (version.start_earliest, version.end_latest)]
+        yield fact
+    for note in note_pages(view, changes.note_keys):
+        bounds += [(at, note.entry) for at in note.starts]
+        yield note
+    remember_bounds(view, bounds)
+
+
+def derived_pages(changes: Changes) -> Iterator[tuple[str, str]]:
+    view = changes.view
+    counts = []
+    for path, text, entity, count in render_entities(view, changes.entities()):
+        counts.append((count, entity))
+        yield path, text
+    view.db.executemany("UPDATE page_entities SET facts = ? WHERE entity = ?", counts)
+    for stem, part in changes.transcripts():
+        yield render_transcript(view, stem, part)
+    yield MEMORY, render_memory(view)
+
+
+class Pages:
+    """Each method takes the view of the head commit, at that commit's time.
+
+    The caller holds the space's lock and a write transaction, which also keeps the progress made.
+    """
+
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        self.files = Files(folder)
+        self.settings = settings
+
+    def is_behind(self, view: View) -> bool:
+        """Needs neither the lock nor a write transaction."""
+        return _progress(view, _LAGGING) < view.known
+
+    def write_changed(self, view: View) -> None:
+        """Bring fact files, note files and the ontology up to date, except those edited."""
+        if (since := _progress(view, _CHANGED)) < view.known:
+            self._write_editable(Changes(view, since))
+
+    def write_lagging(self, view: View) -> None:
+        """Bring entity pages, transcripts and MEMORY.md up to date."""
+        self.write_changed(view)
+        if (since := _progress(view, _LAGGING)) < view.known:
+            self._write_derived(Changes(view, since))
+
+    def write_all(self, view: View) -> None:
+        """Render every page. Edits and people's own files stay."""
+        if view.known:
+            self._write_editable(Changes(view, 0))
+            self._write_derived(Changes(view, 0))
+
+    def edited_ontology(self, view: View) -> Mapping[str, Any] | None:
+        """The space's own ontology as a person's edit of ontology.yaml leaves it, if there is one."""
+        data = self.files.read(ONTOLOGY)
+        if not data or is_blank(data) or (view.known and data == render_ontology(view).encode()):
+            return None
+        return edited_layer(view, data, _progress(view, _CHANGED))
+
+    def _write_editable(self, changes: Changes) -> None:
+        view = changes.view
+        place_new_entries(view)
+        for page in editable_pages(changes):
+            self.files.write(page.path, page.text, partial(is_edited, view, page))
+        if changes.ontology:
+            self.files.write(ONTOLOGY, render_ontology(view), lambda _: self._keeps_ontology(view))
+        write_value(view.db, _CHANGED, view.known)
+
+    def _keeps_ontology(self, view: View) -> bool:
+        try:
+            return self.edited_ontology(view) is not None
+        except InvalidInput:
+            return True
+
+    def _write_derived(self, changes: Changes) -> None:
+        for path, text in derived_pages(changes):
+            self.files.write(path, text)
+        forget_passed_bounds(changes.view)
+        write_value(changes.view.db, _LAGGING, changes.view.known)
