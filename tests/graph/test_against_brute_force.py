@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from hitherto.graph import loading, store
+from hitherto.graph import loading, queries, store, traversal
 from hitherto.graph.graph import Graph
 from hitherto.graph.lens import Lens
 from hitherto.settings import load_settings
@@ -77,7 +77,12 @@ def check(rng, index, graph):
 @pytest.mark.parametrize("threshold", [0, 60, 10**6], ids=["file", "growing", "memory"])
 def test_every_read_agrees(tmp_path, monkeypatch, caplog, threshold, seed):
     monkeypatch.setattr(store, "WRITES_BEFORE_REOPENING", 150)
-    monkeypatch.setattr(loading, "FEW_NODES", 5 if seed % 2 else 5000)
+    if seed % 2:  # Take the ways meant for large graphs.
+        monkeypatch.setattr(loading, "FEW_NODES", 5)
+        monkeypatch.setattr(queries, "FEW_ENTITIES", 1)
+        monkeypatch.setattr(queries, "MANY_ENTITIES", 4)
+        monkeypatch.setattr(queries, "FEW_RESULTS", 3)
+        monkeypatch.setattr(traversal, "HUB_FACTS", 5)
     rng = random.Random(f"{threshold} {seed}")
     index = Versions()
     with closing(Graph(tmp_path, load_settings(graph_file_threshold=threshold))) as graph:

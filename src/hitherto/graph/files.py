@@ -56,6 +56,8 @@ class GraphFiles:
 
     def sealed(self, epoch: str) -> Position | None:
         """The position of this epoch's file, if it is exactly as it was closed."""
+        if Path(f"{self.database(epoch)}.wal").exists():
+            return None
         try:
             seal = json.loads(self._seal(epoch).read_bytes())
             position = Position(*seal["position"])

@@ -4,9 +4,10 @@ Each version is an edge. A value is no node: its version loops on the subject, m
 An edge repeats its ends as properties, so that no read has to join the node table.
 """
 
+import glob
 import sqlite3
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,19 +38,17 @@ _SUPERSEDED = f"""
 _CREATE = f"""
     MATCH (a:Entity {{id: $source}}), (b:Entity {{id: $target}})
     CREATE (a)-[:Version {{{", ".join(f"{name}: ${name}" for name in _PROPERTIES)}}}]->(b)"""
+# One row a statement: a SET that starts from several nodes can trip an assertion in Kuzu.
 _SUPERSEDE = """
     MATCH (a:Entity {id: $subject})-[r:Version]->(b:Entity) WHERE r.entry = $entry
     HINT (a JOIN r) JOIN b SET r.until = $until"""
-_SUPERSEDE_MANY = """
-    MATCH (a:Entity)-[r:Version]->(b:Entity) WHERE a.id IN $subjects AND r.entry IN $entries
-    HINT (a JOIN r) JOIN b
-    SET r.until = list_extract($untils, list_position(CAST($entries AS INT64[]), r.entry))"""
 
 # A statement for each row is quicker than COPY up to this many rows.
 FEW_ROWS = 24
 # COPY into a node table takes 30 ms however little it copies.
 FEW_NODES = 5000
-_BATCH = 500
+# A reload takes as long as one statement for each this many versions.
+_VERSIONS_A_STATEMENT = 128
 
 Row = tuple[int, ...]
 
@@ -81,10 +80,15 @@ def measure(db: sqlite3.Connection, epoch: str, commit: int) -> Position:
 
 
 def read_delta(db: sqlite3.Connection, held: Position, most: int) -> Delta | None:
-    """None when more than `most` rows have changed."""
+    """None when more than `most` rows have changed, or a reload would be quicker."""
+    statements = min(most, 4 * FEW_ROWS + held.versions // _VERSIONS_A_STATEMENT)
+    superseded = db.execute(
+        f"{_SUPERSEDED} LIMIT ?", (held.commit, held.last_entry, statements + 1)
+    ).fetchall()
+    if len(superseded) > statements:
+        return None
     added = db.execute(f"{_ADDED} LIMIT ?", (held.last_entry, most + 1))
-    superseded = db.execute(f"{_SUPERSEDED} LIMIT ?", (held.commit, held.last_entry, most + 1))
-    delta = Delta(list(map(tuple, added)), list(map(tuple, superseded)))
+    delta = Delta(list(map(tuple, added)), superseded)
     return delta if delta.size <= most else None
 
 
@@ -106,23 +110,14 @@ def apply(engine: Engine, delta: Delta) -> None:
     if not few:
         _copy_versions(engine, delta.added, is_empty=False)
     engine.run("BEGIN TRANSACTION")
-    _supersede(engine, delta.superseded)
+    for subject, entry, until in delta.superseded:
+        engine.run(_SUPERSEDE, {"subject": subject, "entry": entry, "until": until})
     if few:
         for entity in sorted({entity for row in delta.added for entity in row[:2]}):
             engine.run("MERGE (:Entity {id: $id})", {"id": entity})
         for row in delta.added:
             engine.run(_CREATE, dict(zip(_FIELDS, row, strict=True)))
     engine.run("COMMIT")
-
-
-def _supersede(engine: Engine, rows: Sequence[Row]) -> None:
-    if len(rows) <= FEW_ROWS:
-        for subject, entry, until in rows:
-            engine.run(_SUPERSEDE, {"subject": subject, "entry": entry, "until": until})
-        return
-    for start in range(0, len(rows), _BATCH):
-        subjects, entries, untils = map(list, zip(*rows[start : start + _BATCH], strict=True))
-        engine.run(_SUPERSEDE_MANY, {"subjects": subjects, "entries": entries, "untils": untils})
 
 
 def _copy_versions(engine: Engine, rows: Iterable[Row], is_empty: bool) -> None:
@@ -159,5 +154,5 @@ def _write(path: Path, lines: Iterable[str]) -> Path:
 
 
 def _copy(engine: Engine, table: str, path: Path) -> None:
-    quoted = path.as_posix().replace("\\", "\\\\").replace("'", "\\'")
+    quoted = glob.escape(path.as_posix()).replace("\\", "\\\\").replace("'", "\\'")
     engine.run(f"COPY {table} FROM '{quoted}' (header=false, auto_detect=false, parallel=false)")

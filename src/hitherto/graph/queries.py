@@ -19,9 +19,16 @@ _SYMMETRIC = "(r.predicate IN $symmetric AND r.is_value = 0)"
 _ARROWS = {"out": "-[r:Version]->", "in": "<-[r:Version]-", "both": "-[r:Version]-"}
 _ONE = "a.id = $entity"
 
+_SOME = "a.id IN $entities"
+# IN walks its list for every node, so a long list goes behind a Bloom filter.
+_MANY = f"(list_extract($bits, a.id % $words + 1) >> (a.id % 61)) & 1 = 1 AND {_SOME}"
+
 # Up to this many entities, a key lookup for each beats one scan of the node table.
 FEW_ENTITIES = 4
-_BATCH = 1000
+MANY_ENTITIES = 40
+_BATCH = 2000
+# A list for each column costs 0.6 ms more than rows to start, and a quarter as much for each row.
+FEW_RESULTS = 200
 
 
 class Queries:
@@ -70,7 +77,7 @@ class Queries:
 
     def links(self) -> list[tuple[int, int, int, int]]:
         match = _match("out", [_KNOWN, _HELD, "r.is_value = 0"])
-        return sorted(self._rows(match, ("entry", "subject", "predicate", "object"), {}))
+        return sorted(self._rows(match, ["r.entry", "r.subject", "r.predicate", "r.object"], {}))
 
     def steps(
         self,
@@ -79,11 +86,12 @@ class Queries:
         direction: Direction,
         values: bool,
         times: bool,
-    ) -> Iterator[list[tuple[int, ...]]]:
+        most: int | None = None,
+    ) -> Iterator[Sequence[Sequence[int]]]:
         """In batches, the facts that lead away from the entities.
 
         Each is (entity, entry, the entity at its other end), then its start and end if `times`.
-        A value leads back to its own subject.
+        A value leads back to its own subject. A batch is cut short at `most` rows.
         """
         if predicates is not None and not predicates:
             return
@@ -102,7 +110,11 @@ class Queries:
             columns += ["r.start_earliest", "r.end_latest"]
         for anchor, given in _anchors(entities):
             match = _match(direction, [anchor, *where])
-            yield self._collect(match, columns, {**given, "predicates": list(predicates or ())})
+            given = {**given, "predicates": list(predicates or ())}
+            if most is None:
+                yield self._rows(match, columns, given)
+            else:
+                yield self._first_rows(match, columns, given, most)
 
     def adjacent(self, entities: Sequence[int], most: int) -> Iterator[int]:
         """The entities one fact away, by the `most` latest facts of each batch."""
@@ -123,15 +135,20 @@ class Queries:
             match = _match("out", where)
         else:
             match, given = _match(direction, [_ONE, *where]), {**given, "entity": entity}
-        (entries,) = self._run(f"{match} RETURN collect(r.entry)", {**self._lens, **given})[0]
         # A loop is met from both of its ends.
-        return sorted(set(entries or ()))
+        return sorted({entry for (entry,) in self._rows(match, ["r.entry"], given)})
 
-    def _rows(self, match: str, properties: Sequence[str], given: Parameters) -> list[Any]:
-        return self._collect(match, [f"r.{name}" for name in properties], given)
+    def _first_rows(
+        self, match: str, columns: Sequence[str], given: Parameters, most: int
+    ) -> list[Any]:
+        query = f"{match} RETURN {', '.join(columns)} LIMIT {most:d}"
+        return self._run(query, {**self._lens, **given})
 
-    def _collect(self, match: str, columns: Sequence[str], given: Parameters) -> list[Any]:
-        # A list for each column reaches Python four times as fast as rows do.
+    def _rows(self, match: str, columns: Sequence[str], given: Parameters) -> list[Any]:
+        if "entity" in given:
+            rows = self._first_rows(match, columns, given, FEW_RESULTS)
+            if len(rows) < FEW_RESULTS:
+                return rows
         lists = ", ".join(f"collect({column})" for column in columns)
         (row,) = self._run(f"{match} RETURN {lists}", {**self._lens, **given})
         return list(zip(*row, strict=True)) if row[0] else []
@@ -149,6 +166,12 @@ def _anchors(entities: Sequence[int]) -> Iterator[tuple[str, Parameters]]:
     if len(entities) <= FEW_ENTITIES:
         for entity in entities:
             yield _ONE, {"entity": entity}
+    elif len(entities) < MANY_ENTITIES:
+        yield _SOME, {"entities": list(entities)}
     else:
         for start in range(0, len(entities), _BATCH):
-            yield "a.id IN $entities", {"entities": list(entities[start : start + _BATCH])}
+            batch = list(entities[start : start + _BATCH])
+            bits = [0] * (len(batch) | 1)
+            for entity in batch:
+                bits[entity % len(bits)] |= 1 << entity % 61
+            yield _MANY, {"entities": batch, "bits": bits, "words": len(bits)}

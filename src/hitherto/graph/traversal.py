@@ -7,7 +7,7 @@ the same moments, and the same code is a plain search.
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from hitherto.errors import LimitExceeded
@@ -19,8 +19,13 @@ from hitherto.settings import Settings
 Frontier = dict[int, Moments]
 # From an entity, by a version, to an entity, at some moments.
 Step = tuple[int, int, int, Moments]
+Batches = Iterable[Sequence[Sequence[int]]]
 
 _OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
+
+# A frontier with this many facts has a hub in it, and weighs as much as this many entities.
+HUB_FACTS = 1000
+HUB_WEIGHT = 200
 
 
 class Traversal:
@@ -48,7 +53,7 @@ class Traversal:
         search = _Search(entity, self._period, direction)
         found: dict[int, None] = {}
         for remaining in reversed(range(depth)):
-            steps = self._steps(search, values=True)
+            steps = self._steps(search, self._read(search, values=True))
             found.update(dict.fromkeys(sorted(step[1] for step in steps)))
             if remaining:
                 search.advance(steps)
@@ -57,15 +62,14 @@ class Traversal:
     def paths(
         self, source: int, target: int, max_hops: int, direction: Direction, limit: int
     ) -> list[list[int]]:
-        """Search from both ends, always from the smaller frontier, until they meet."""
+        """Search from both ends, always from the lighter frontier, until they meet."""
         self._check_hops(max_hops)
         if source == target:
             return []
         forward = _Search(source, self._period, direction)
         backward = _Search(target, self._period, _OPPOSITE[direction])
         for _ in range(max_hops):
-            search = min(forward, backward, key=lambda side: len(side.frontier))
-            search.advance(self._steps(search, values=False))
+            search = self._advance_lighter(forward, backward)
             if meeting := _shared(forward.frontier, backward.frontier):
                 hops = _hops(forward, backward, meeting)
                 return list(islice(self._follow(hops, source, self._period), limit))
@@ -73,12 +77,29 @@ class Traversal:
                 break
         return []
 
-    def _steps(self, search: "_Search", values: bool) -> list[Step]:
+    def _advance_lighter(self, forward: "_Search", backward: "_Search") -> "_Search":
+        """Look briefly first: a hub is better reached from the other side than expanded."""
+        lighter = min(forward, backward, key=lambda side: side.weight)
+        if lighter.weight >= HUB_WEIGHT:
+            batches = self._read(lighter, values=False)
+        else:
+            batches = list(self._read(lighter, values=False, most=HUB_FACTS))
+            if any(len(rows) == HUB_FACTS for rows in batches):
+                lighter.weight = HUB_WEIGHT
+                return self._advance_lighter(forward, backward)
+        lighter.advance(self._steps(lighter, batches))
+        return lighter
+
+    def _read(self, search: "_Search", values: bool, most: int | None = None) -> Batches:
+        entities = sorted(search.frontier)
+        return self._queries.steps(
+            entities, self._predicates, search.direction, values, self._together, most
+        )
+
+    def _steps(self, search: "_Search", batches: Batches) -> list[Step]:
         frontier = search.frontier
         steps: list[Step] = []
-        for rows in self._queries.steps(
-            sorted(frontier), self._predicates, search.direction, values, self._together
-        ):
+        for rows in batches:
             if self._together:
                 batch = [
                     (near, entry, far, moments)
@@ -131,6 +152,7 @@ class _Search:
     def __init__(self, entity: int, period: Moments, direction: Direction) -> None:
         self.direction = direction
         self.frontier: Frontier = {entity: period}
+        self.weight = 1
         self.layers: list[list[Step]] = []
         self._reached = dict(self.frontier)
 
@@ -144,6 +166,7 @@ class _Search:
             elif fresh := difference(moments, before):
                 self.frontier[entity] = fresh
                 self._reached[entity] = union(before + fresh)
+        self.weight = len(self.frontier)
 
     def leading_to(self, goal: Frontier) -> list[list[Step]]:
         """The layers, cut down to the steps and moments that lead to `goal` in the frontier."""
