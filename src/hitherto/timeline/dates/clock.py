@@ -1,6 +1,6 @@
 """Times of day: "yesterday at 5pm", "two hours ago", "now"."""
 
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from hitherto.timeline.bounds import format_moment, to_datetime, to_moment
 from hitherto.timeline.dates.rules import Context, Rules
@@ -11,6 +11,7 @@ rules: Rules[Span] = Rules()
 
 NOW = "now|right now|just now|(?:the )?present(?: day)?|current|currently|date"
 _TIME = r"(noon|midday|\d\d?(?:[:.]\d\d(?::\d\d)?)? [ap]\.?m\.?|\d\d?:\d\d(?::\d\d)?)( utc| gmt)?"
+_DAWN = 6
 _MINUTE = 60_000_000
 
 
@@ -49,8 +50,11 @@ def _day_then_time(context: Context, text: str, clock: str, utc: str | None) -> 
     def at_time(span: Span) -> Span | None:
         if span.unit != "day":
             return None
-        late = compiled("afternoon|evening|night").search(text) is not None
-        local = datetime.combine(span.first, _time_of_day(clock, late))
+        local = datetime.combine(span.first, _time_of_day(clock))
+        if "night" in text and local.hour < _DAWN:
+            local += timedelta(days=1)
+        elif compiled("afternoon|evening|night").search(text) and clock[-1].isdigit():
+            local = local.replace(hour=local.hour % 12 + 12)
         return _instant(context, to_moment(local, "UTC" if utc else context.zone))
 
     return context.derive(text, at_time)
@@ -69,13 +73,11 @@ def _vague_time(context: Context, text: str) -> Span | None:
     return found if found and found.unit == "day" else None
 
 
-def _time_of_day(clock: str, late: bool) -> time:
+def _time_of_day(clock: str) -> time:
     numbers = [int(digits) for digits in compiled(r"\d+").findall(clock)] or [12]
     hour, minute, second = [*numbers, 0, 0][:3]
     if " " in clock:
         if not 1 <= hour <= 12:
             raise ValueError("no such hour")
         hour = hour % 12 + (12 if " p" in clock else 0)
-    elif late and hour < 12:
-        hour += 12
     return time(hour, minute, second)

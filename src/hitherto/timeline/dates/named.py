@@ -67,6 +67,7 @@ def _month(context: Context, name: str) -> Span | None:
 
 @rules.on(rf"({MONTHS}) (?:- )?{_DAY}(?: (?:of )?(\d\d))?")
 @rules.on(rf"({MONTHS}) - (\d\d?) - (\d\d)")
+@rules.on(rf"({MONTHS}) (\d\d?)[/.](\d{{4}}|\d\d)")
 def _month_then_day(context: Context, name: str, number: str, year: str | None) -> Span | None:
     return _date(context, year, month_number(name), int(number))
 
@@ -74,6 +75,16 @@ def _month_then_day(context: Context, name: str, number: str, year: str | None) 
 @rules.on(rf"{_DAY} (?:- |of |day of )?({MONTHS})(?: (?:of )?(\d\d))?")
 @rules.on(rf"(\d\d?) - ({MONTHS}) - (\d\d)")
 def _day_then_month(context: Context, number: str, name: str, year: str | None) -> Span | None:
+    return _date(context, year, month_number(name), int(number))
+
+
+@rules.on(rf"(\d{{4}})[/.](\d\d?) ({MONTHS})")
+def _year_day_month(context: Context, year: str, number: str, name: str) -> Span | None:
+    return _date(context, year, month_number(name), int(number))
+
+
+@rules.on(rf"({MONTHS}) (\d{{4}})[/.](\d\d?)")
+def _month_year_day(context: Context, name: str, year: str, number: str) -> Span | None:
     return _date(context, year, month_number(name), int(number))
 
 
@@ -124,6 +135,8 @@ def _quarter(context: Context, number: str) -> Span | None:
 
 
 @rules.on(r"h ([12])")
+@rules.on(r"([12]) h")
+@rules.on(r"(?:the )?([12])th half")
 def _half(context: Context, number: str) -> Span | None:
     month = 6 * int(number) - 5
     return context.nearest("year", lambda year: months(year.first.year, month, 6, "half"))
@@ -134,6 +147,11 @@ def _numbered_week(context: Context, number: str) -> Span | None:
     return context.nearest(
         "year", lambda year: around(date.fromisocalendar(year.first.year, int(number), 1), "week")
     )
+
+
+@rules.on(r"(\d{4}) - w (\d\d) - ([1-7])")
+def _iso_week_day(context: Context, year: str, week: str, weekday: str) -> Span:
+    return day(date.fromisocalendar(int(year), int(week), int(weekday)))
 
 
 @rules.on(rf"(?:the )?({SEASONS})")

@@ -47,7 +47,8 @@ _DAYS_OF_WEEK = {"start": (0, 1), "early": (0, 2), "mid": (1, 3), "late": (3, 6)
 
 
 @rules.on(r"(?:the )?(early|mid|late)(?: -| in| on in)? (.+)")
-@rules.on(r"(?:the )?(?:very )?(start|beginning|middle|mid|end|[12]th half)(?: of)? (.+)")
+@rules.on(r"(?:the )?(?:very )?(start|beginning|middle|mid|end|[12]th half) of (.+)")
+@rules.on(r"(?:the )?(end|[12]th half) (.+)")
 @rules.on(r"(earlier|later) (?:in )?(.+)")
 def _part(context: Context, name: str, whole: str) -> Span | None:
     if whole in ("day", "week", "month", "quarter", "year"):
@@ -127,23 +128,33 @@ def _weekend_of(context: Context, text: str) -> Span | None:
     return context.derive(text, widen)
 
 
+@rules.on(rf"({WEEKDAYS}) (?:the )?(\d\d?)(?:th)?")
+def _weekday_and_day(context: Context, name: str, number: str) -> Span | None:
+    """The weekday settles the month: "Friday the 13th"."""
+
+    def place(month: Span) -> Span:
+        found = month.first.replace(day=int(number))
+        if found.weekday() != weekday_number(name) and not context.inside:
+            raise ValueError("not in this month")
+        return day(found)
+
+    return context.nearest("month", place)
+
+
 @rules.on(rf"(?:(?:this|{LAST}|{NEXT}) )?({WEEKDAYS}) (?:- )?(.+)")
 def _weekday_and_date(context: Context, name: str, text: str) -> Span | None:
-    """The weekday settles the month, or which number is the day. Else the date wins."""
-    if compiled(r"\d\d?").fullmatch(text):
-        text += "th"
+    """The weekday settles the year, or which number is the day. Else the date wins."""
     found, weekday = context.period(text), weekday_number(name)
     if found is None or found.unit != "day" or found.repeats == "week":
         return None
     if found.first.weekday() == weekday:
         return found
-    if context.inside:
+    if "week" in text or compiled(r"(?:0?\d|1[012])[-/.](?:0?\d|1[012])\b").match(text):
+        return None
+    if context.inside or context.pivot != context.today:
         return found
-    other = context.looking(context.pivot, forward=not context.forward).period(text)
-    if other and other.first.weekday() == weekday:
-        return other
-    is_numeric = compiled(r"\d\d?[-/.]\d").match(text)
-    return None if is_numeric or "week" in text else found
+    other = context.looking(context.today, forward=not context.forward).period(text)
+    return other if other and other.first.weekday() == weekday else found
 
 
 @rules.on(rf"({WEEKDAYS}) (.+ (?:weeks|week) .+)")
@@ -156,10 +167,7 @@ def _weekday_then_week(context: Context, name: str, text: str) -> Span | None:
 
 @rules.on(rf"(.+) on ({WEEKDAYS})")
 def _week_then_weekday(context: Context, text: str, name: str) -> Span | None:
-    found = context.period(text)
-    if found is None or found.last - found.first > timedelta(6):
-        return None
-    return day(around(found.first, "week").first + timedelta(weekday_number(name)))
+    return _weekday_then_week(context, name, text)
 
 
 @rules.on(r"(\S+ .+)")

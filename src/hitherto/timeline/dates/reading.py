@@ -21,8 +21,12 @@ if TYPE_CHECKING:
     from hitherto.timeline.dates.resolve import When
 
 _ISO = re.compile(r"\d{4}(-\d\d(-\d\d([Tt ]\d\d:\d\d[-+:.,\dZz]*)?)?)?", re.ASCII)
-# A URL's query string turns the + of an offset into a space.
-_LOST_PLUS = re.compile(r"(\d[Tt ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?) (\d\d(?::?\d\d)?)(?=$|\.\.)")
+# A URL's query string turns the + of an offset into a space, and some logs put a space before it.
+_SPACED_OFFSET = re.compile(
+    r"(\d[Tt ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ([+-]?)(\d\d(?::?\d\d)?)(?=$|\.\.)"
+)
+# A spreadsheet shows March 2026 as Mar-26, and 3.14 may be a plain number.
+_NO_CLEAR_YEAR = re.compile(r"[A-Za-z]{3,9}-\d\d|\d\d?[-/]\d\d?|\d+\.\d\d?")
 _COMMIT = re.compile(r"commit: ?(\d{1,18})", re.ASCII | re.IGNORECASE)
 _DATES = "2026, 2026-03, 2026-03-14, 2026-03-14T09:30:00Z, March 2026"
 _BOUND_FORMS = f"{_DATES} or 14 Mar 2026 (years 0001 to 9999)"
@@ -74,6 +78,8 @@ def read_bound(
     if all(_ISO.fullmatch(end.strip()) for end in text.split("..")):
         parse_bound(text, zone)
         return text
+    if _NO_CLEAR_YEAR.fullmatch(text):
+        raise _refusal(text, "does not make its year clear", _BOUND_FORMS)
     when = _words(text, reference, zone, prefer, _BOUND_FORMS)
     if when.kind == "between":
         raise _refusal(text, "is a range, and one date is needed", _BOUND_FORMS)
@@ -146,7 +152,7 @@ def _words(text: str, now: int, zone: str, prefer: Literal["past", "future"], fo
 
 
 def _tidy(text: str) -> str:
-    return _LOST_PLUS.sub(r"\1+\2", text.strip())
+    return _SPACED_OFFSET.sub(lambda m: f"{m[1]}{m[2] or '+'}{m[3]}", text.strip())
 
 
 def _refusal(given: object, fault: str, forms: str) -> InvalidInput:

@@ -6,7 +6,16 @@ from hitherto.timeline.dates.holidays import HOLIDAYS
 from hitherto.timeline.dates.lengths import LENGTH, read_length
 from hitherto.timeline.dates.named import weekday_number
 from hitherto.timeline.dates.rules import Context, Rules
-from hitherto.timeline.dates.spans import ONE_DAY, Span, around, cover, day, days, weekday_in
+from hitherto.timeline.dates.spans import (
+    ONE_DAY,
+    Span,
+    around,
+    cover,
+    day,
+    days,
+    shift_working_days,
+    weekday_in,
+)
 from hitherto.timeline.dates.words import DAY_PARTS, MONTHS, SEASONS, WEEKDAYS
 
 rules: Rules[Span] = Rules()
@@ -16,6 +25,8 @@ NEXT = "next|following|coming|upcoming|this coming|this upcoming"
 _THIS = "this|current|same|present"
 _UNIT = "day|week|weekend|workweek|working week|work week|month|quarter|year|decade|century"
 _YEARLY = rf"(?:{MONTHS}|{SEASONS}|{HOLIDAYS}|q [1-4])(?: (?:the )?\d\d?(?:th)?)?"
+WORKING_DAYS = "(?:business|working|work) (?:days|day)"
+_WEEKDAYS_PLURAL = "|".join(f"{name}s" for name in WEEKDAYS.split("|"))
 _NAMED_DAYS = {"yesterday": -1, "last night": -1, "tomorrow": 1}
 # "This December", said of the past in January, is last month.
 _FAR = timedelta(days=270)
@@ -38,8 +49,8 @@ def _named_day(context: Context, name: str) -> Span:
     return around(context.today, "day", _NAMED_DAYS.get(name, 0))
 
 
-@rules.on("(this|the) weekend")
-def _weekend(context: Context, word: str) -> Span:
+@rules.on("(?:(this|the) )?weekend")
+def _weekend(context: Context, word: str | None) -> Span:
     """On a weekday, the weekend that was or the one to come, by the tense."""
     was = not context.forward and context.today.weekday() < (3 if word == "this" else 5)
     return _unit(context, "weekend", -1 if was else 0)
@@ -100,7 +111,7 @@ def _ago(context: Context, length: str, exactly: str | None) -> Span:
     return read_length(length).away(context.today, -1, "day" if exactly else None)
 
 
-@rules.on(rf"(?:in|after) {LENGTH}(?:(?: 's)? time| from now)?")
+@rules.on(rf"(?:in|after|in another|not for another) {LENGTH}(?:(?: 's)? time| from now)?")
 @rules.on(rf"{LENGTH} (?:from now|later|hence|after now)")
 def _ahead(context: Context, length: str) -> Span:
     return read_length(length).away(context.today, 1)
@@ -126,7 +137,7 @@ def _this_time(context: Context, word: str, unit: str) -> Span:
 
 
 @rules.on(rf"(?:in )?{LENGTH} (before|prior to|ago from|after|from|since|on) (.+)")
-@rules.on("the (day) (before|after) (.+)")
+@rules.on("(?:the )?(day) (before|after) (.+)")
 def _offset(context: Context, length: str, word: str, origin: str) -> Span | None:
     counted = read_length("1 day" if length == "day" else length)
     sign = 1 if word in ("after", "from", "since", "on") else -1
@@ -137,7 +148,24 @@ def _offset(context: Context, length: str, word: str, origin: str) -> Span | Non
         unit = span.unit if span.unit in ("month", "year") else "day"
         return cover(counted.away(span.first, sign, unit), counted.away(span.last, sign, unit))
 
+    if word == "on":
+        context = context.looking(context.today, forward=True)
     return context.derive(origin, move)
+
+
+@rules.on(rf"([1-9]\d?) ({WEEKDAYS}|{_WEEKDAYS_PLURAL}|weekends) (ago|back|from now)")
+def _counted_weekday(context: Context, count: str, names: str, word: str) -> Span | None:
+    step = 1 if word == "from now" else -1
+    if names == "weekends":
+        return _unit(context, "weekend", step * int(count))
+    nearest = _beyond_today(context, names.removesuffix("s"), step)
+    return around(nearest.first, "day", 7 * step * (int(count) - 1)) if nearest else None
+
+
+@rules.on(rf"in (\d{{1,3}}) {WORKING_DAYS}()")
+@rules.on(rf"(\d{{1,3}}) {WORKING_DAYS} (ago|from now|from today|later)")
+def _working_days_away(context: Context, count: str, word: str) -> Span:
+    return day(shift_working_days(context.today, int(count) * (-1 if word == "ago" else 1)))
 
 
 @rules.on(rf"the (week|weekend|month|year|{WEEKDAYS}) (before|after) (.+)")
@@ -156,7 +184,7 @@ def _adjacent(context: Context, name: str, word: str, origin: str) -> Span | Non
     return context.derive(origin, move)
 
 
-@rules.on(rf"(earlier|later)(?: on)? (?:in )?((?:this|the) \w+|today|tonight)")
+@rules.on(r"(earlier|later)(?: on)? (?:in )?((?:this|the) \w+|today|tonight)")
 def _earlier_or_later(context: Context, word: str, name: str) -> Span | None:
     whole, today = context.period(name), context.today
     if whole is None or not whole.first <= today <= whole.last:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hitherto.timeline.bounds import to_datetime
-from hitherto.timeline.dates import scan, windows
+from hitherto.timeline.dates import doubts, scan, windows
 from hitherto.timeline.dates.rules import Context
 from hitherto.timeline.dates.words import compiled, normalise
 
@@ -50,7 +50,7 @@ def readings(phrase: str, reference: int, zone: str = "UTC", prefer: Prefer = "p
     if len(phrase) > _LONGEST_PHRASE:
         return []
     text = normalise(phrase.strip().rstrip("?!"))
-    if text.count(" ") >= _MOST_WORDS:
+    if text.count(" ") >= _MOST_WORDS or not text.isascii():
         return []
     try:
         today = to_datetime(reference, zone).date()
@@ -74,14 +74,11 @@ def find(text: str, reference: int, zone: str = "UTC", prefer: Prefer = "past") 
     """
     mentions: list[Mention] = []
     taken = 0
-    for candidate in scan.candidates(text):
-        if candidate.start < taken:
-            continue
-        found = readings(text[candidate.start : candidate.end], reference, zone, prefer)
-        if not found:
+    for start, end in scan.candidates(text):
+        if start < taken or not (found := readings(text[start:end], reference, zone, prefer)):
             continue
         # A doubtful phrase is passed over whole, lest a piece of it be read as a date.
-        taken = candidate.end
-        if len(found) == 1 and scan.is_a_date(text, candidate, future=prefer == "future"):
-            mentions.append(Mention(candidate.start, candidate.end, found[0]))
+        taken = end
+        if len(found) == 1 and doubts.is_a_date(text, start, end, future=prefer == "future"):
+            mentions.append(Mention(start, end, found[0]))
     return mentions

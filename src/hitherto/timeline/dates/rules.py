@@ -11,8 +11,8 @@ from hitherto.timeline.dates.words import compiled
 Result = TypeVar("Result")
 Reader = Callable[..., Result | None]
 
-# How many turns of a cycle to search: 29 February can be eight years away.
-_TURNS = 9
+# How many turns of a cycle to search: a "Sunday the 31st" can be 20 months away.
+_TURNS = 22
 
 
 class Rules(Generic[Result]):

@@ -56,6 +56,16 @@ def shift(when: date, months: int = 0, days: int = 0) -> date:
     return date(year, month + 1, min(when.day, last_day)) + timedelta(days)
 
 
+def shift_working_days(when: date, count: int) -> date:
+    """Monday to Friday count, whatever the holidays."""
+    step = ONE_DAY if count > 0 else -ONE_DAY
+    for _ in range(abs(count)):
+        when += step
+        while when.weekday() > calendar.FRIDAY:
+            when += step
+    return when
+
+
 def around(when: date, unit: str, steps: int = 0) -> Span:
     """The calendar unit that holds `when`, or the one `steps` later."""
     if unit == "day":

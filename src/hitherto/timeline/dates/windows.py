@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from hitherto.timeline.dates import clock, holidays, named, parts, relative
 from hitherto.timeline.dates.lengths import COUNT, LENGTH, read_length, singular
 from hitherto.timeline.dates.rules import Context, Rules, splits
-from hitherto.timeline.dates.spans import MONTHS_IN, ONE_DAY, Span, around, day
+from hitherto.timeline.dates.spans import MONTHS_IN, ONE_DAY, Span, around, day, shift_working_days
 from hitherto.timeline.dates.words import PLURAL_UNITS, compiled
 
 Kind = Literal["at", "between", "since", "until"]
@@ -35,7 +35,7 @@ _CYCLES = ("week", "month", "year", "")
 def _period(context: Context, text: str) -> Span | None:
     """The period, with or without words such as "back in" before it."""
     bare = compiled(_IN).sub("", text, count=1)
-    return context.period(bare) or (context.period(text) if bare != text else None)
+    return context.period(text) or context.period(bare)
 
 
 def _since(start: Span | None) -> Window | None:
@@ -83,6 +83,18 @@ def _rolling_count_first(context: Context, count: str, word: str, units: str) ->
     return _rolling(context, word, f"{count} {singular(units)}")
 
 
+@rules.on(rf"{_OVER}({relative.LAST}|{relative.NEXT}) ([1-9]\d?) {relative.WORKING_DAYS}")
+def _rolling_working_days(context: Context, word: str, count: str) -> Window | None:
+    sign = -1 if word in relative.LAST.split("|") else 1
+    ends = sorted(shift_working_days(context.today, sign * n) for n in (1, int(count)))
+    return _ordered(day(ends[0]), day(ends[1]))
+
+
+@rules.on(rf"for another {LENGTH}")
+def _lasts(context: Context, length: str) -> Window | None:
+    return _until(read_length(length).away(context.today, 1)) if context.forward else None
+
+
 @rules.on(rf"{_OVER}(?:this )?(week|month|quarter|year) (?:- )?(?:to (?:- )?date|so far)")
 @rules.on(r"so far this (week|month|quarter|year)")
 def _to_date(context: Context, unit: str) -> Window:
@@ -90,7 +102,8 @@ def _to_date(context: Context, unit: str) -> Window:
 
 
 @rules.on(
-    rf"{_OVER}(?:rest|remainder) of (?:the |this |my )?(?:current )?(day|week|month|quarter|year)"
+    rf"{_OVER}(?:rest|remainder|remaining) of (?:the |this |my )?(?:current )?"
+    "(day|week|month|quarter|year)"
 )
 def _rest_of(context: Context, unit: str) -> Window:
     return Window("between", day(context.today), day(around(context.today, unit).last))
@@ -128,7 +141,8 @@ def _more_or_less(context: Context, size: str, length: str, side: str, text: str
 
 
 @rules.on(rf"(?:(?:from|since|between|{_STARTING}) )?(.+?)(?:{_TO}| and )(?:{clock.NOW})")
-@rules.on(rf"(?:from |{_STARTING} )?(.+) (?:onward|on|forward|going forward)")
+@rules.on(rf"(?:from |{_STARTING} )?(.+) (?:onward|going forward)")
+@rules.on("from (.+) (?:on|forward)")
 @rules.on(rf"{_FIELD}(.+) (?:and|or) (?:later|after|greater|above|beyond|newer)")
 @rules.on(
     rf"{_FIELD}(?:since|ever since|as of|as from|from|{_STARTING}|as early as|on or after"
@@ -170,6 +184,19 @@ def _beside(span: Span, step: int) -> Span:
         return span
     unit = {"season": "month", "decade": "year", "century": "year"}.get(span.unit, span.unit)
     return around(span.last if step > 0 else span.first, unit, step)
+
+
+@rules.on(r"((?:after|since|before|until) .+?)(?: and| but)? ((?:after|since|before) .+)")
+def _both_sides(context: Context, one: str, other: str) -> Window | None:
+    sides = {side.kind: side for text in (one, other) if (side := rules.read(text, context))}
+    start, end = (sides.get(kind) for kind in ("since", "until"))
+    return _ordered(start.start, end.end) if start and start.start and end and end.end else None
+
+
+@rules.on(r"(?:in |during )?(\d{4})/(\d\d|\d{4})")
+def _split_year(context: Context, first: str, second: str) -> Window | None:
+    following = str(int(first) + 1)
+    return _two_ends(context, first, following) if following.endswith(second) else None
 
 
 @rules.on(rf"(?:(?:sometime )?(between)|from|since|{_STARTING}) (.+)")

@@ -9,6 +9,10 @@ SEASONS = "spring|summer|autumn|winter"
 UNITS = "day|week|fortnight|month|quarter|year|decade|century"
 PLURAL_UNITS = "days|weeks|fortnights|months|quarters|years|decades|centuries"
 DAY_PARTS = "morning|afternoon|evening|night|lunchtime"
+TIME_WORDS = (
+    f"{MONTHS}|{WEEKDAYS}|{SEASONS}|{UNITS}|{PLURAL_UNITS}|{DAY_PARTS}|today|tonight|yesterday"
+    "|tomorrow|weekend|workweek|ago|christmas|easter|thanksgiving|halloween|nye"
+)
 ISO_INSTANT = r"\d{4}-\d\d-\d\d[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d(?::?\d\d)?(?![-\d]))?"
 
 _SMALL = (
@@ -48,6 +52,12 @@ _OTHER_SPELLINGS = {
     "christmas": "xmas",
     "onward": "onwards",
     "year to date": "ytd",
+    "end of year": "eoy",
+    "end of month": "eom",
+    "end of week": "eow",
+    "end of day": "eod",
+    "mid week": "midweek",
+    "mid year": "midyear",
     "-": "\u2013 \u2014 \u2212 \u2010 \u2011 ~ \u2192",
     "> =": "≥",
     "< =": "≤",
@@ -61,7 +71,9 @@ SPELLINGS = {
     **{other: word for word, others in _OTHER_SPELLINGS.items() for other in others.split()},
     **{word: f"#{value}" for word, value in zip(_SMALL.split(), _VALUES, strict=True)},
     **{word: f"#{value}th" for word, value in zip(_ORDINALS.split(), _VALUES, strict=False)},
-    **{word: f"{tens}0 s" for tens, word in enumerate(DECADES.split("|"), 2)},
+    **{word: f"#{tens}0 s" for tens, word in enumerate(DECADES.split("|"), 2)},
+    "hundreds": "hundred s",
+    "thousands": "thousand s",
     "hundred": "hundred",
     "thousand": "thousand",
     "oh": "oh",
@@ -80,7 +92,8 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def fold(text: str) -> str:
-    """Lower case and plain apostrophes, with every character at its old offset."""
+    """Lower case and plain marks, with every character at its old offset."""
+    text = text.replace("\\", "/")
     return text.replace("\u0130", "I").replace("\u2019", "'").replace("\u2018", "'").lower()
 
 
