@@ -133,6 +133,7 @@ after 2010 and before 2018 | between | 2011 | 2017
 the past three weeks | between | 2026-04-22 | 2026-05-13
 for the next six months | between | 2026-05-14 | 2026-11-13
 for 3 days from tomorrow | between | 2026-05-14 | 2026-05-16
+the last 24 hours | between | 2026-05-12T10:00:00Z | 2026-05-13T10:00:00Z
 year to date | between | 2026-01-01 | 2026-05-13
 since 2019 | since | 2019 |
 2019 - present | since | 2019 |

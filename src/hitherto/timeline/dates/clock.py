@@ -12,10 +12,10 @@ rules: Rules[Span] = Rules()
 NOW = "now|right now|just now|(?:the )?present(?: day)?|current|currently|date"
 _TIME = r"(noon|midday|\d\d?(?:[:.]\d\d(?::\d\d)?)? [ap]\.?m\.?|\d\d?:\d\d(?::\d\d)?)( utc| gmt)?"
 _DAWN = 6
-_MINUTE = 60_000_000
+MINUTE = 60_000_000
 
 
-def _instant(context: Context, moment: int, margin: int = 0) -> Span:
+def instant(context: Context, moment: int, margin: int = 0) -> Span:
     first, last = moment - margin, moment + margin
     bound = f"{format_moment(first)}..{format_moment(last)}" if margin else format_moment(moment)
     first_day, last_day = (to_datetime(end, context.zone).date() for end in (first, last))
@@ -24,12 +24,12 @@ def _instant(context: Context, moment: int, margin: int = 0) -> Span:
 
 @rules.on("now|right now|just now|at the moment")
 def _now(context: Context) -> Span:
-    return _instant(context, context.now)
+    return instant(context, context.now)
 
 
 @rules.on(f"({ISO_INSTANT})")
 def _iso(context: Context, text: str) -> Span:
-    return _instant(context, to_moment(datetime.fromisoformat(text.upper()), context.zone))
+    return instant(context, to_moment(datetime.fromisoformat(text.upper()), context.zone))
 
 
 @rules.on(r"(in )?(?:about )?(\d{1,4}|an|a|half an) (hours|hour|minutes|minute)( ago| back)?")
@@ -39,10 +39,10 @@ def _hours_away(
     """Good to half a unit either way."""
     if bool(ahead) == bool(ago):
         return None
-    size = _MINUTE * (30 if count == "half an" else 60 if unit.startswith("hour") else 1)
+    size = MINUTE * (30 if count == "half an" else 60 if unit.startswith("hour") else 1)
     distance = size * (int(count) if count.isdigit() else 1)
-    now = context.now - context.now % _MINUTE
-    return _instant(context, now + (distance if ahead else -distance), size // 2)
+    now = context.now - context.now % MINUTE
+    return instant(context, now + (distance if ahead else -distance), size // 2)
 
 
 @rules.on(rf"(.+?) (?:at |- )?{_TIME}")
@@ -55,7 +55,7 @@ def _day_then_time(context: Context, text: str, clock: str, utc: str | None) -> 
             local += timedelta(days=1)
         elif compiled("afternoon|evening|night").search(text) and clock[-1].isdigit():
             local = local.replace(hour=local.hour % 12 + 12)
-        return _instant(context, to_moment(local, "UTC" if utc else context.zone))
+        return instant(context, to_moment(local, "UTC" if utc else context.zone))
 
     return context.derive(text, at_time)
 

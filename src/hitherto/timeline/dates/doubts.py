@@ -33,7 +33,7 @@ _SELDOM = "|".join(
     (
         # Counted from an event in the story, and not from today.
         r"(?<!or )(?<!and )\b(?:later|earlier|before|after)$|\b(?:last|next) day$",
-        rf"^after (?:\d+|an?) (?:{UNITS}|{PLURAL_UNITS})|\b(?:following|same|preceding)\b",
+        rf"^after (?:\d|an? ).*(?:{UNITS}|{PLURAL_UNITS})$|\b(?:following|same|preceding)\b",
         rf"^(?:\w+ )?the (?:{UNITS})$|^the (?:next|last|previous) (?:{UNITS}|{WEEKDAYS}|night)$",
         # Sayings, sport and courses.
         r"(?:mid -|of the) day$|^(?:\w+ )?(?:the )?[1-4]th (?:quarter|half)$|\bweek \d+$",
@@ -46,7 +46,7 @@ _SELDOM = "|".join(
         r"(?<![:.])\b(?:0\d|1[0-4]|2[2-9]|[3-9]\d)\d\d\b(?<!\+\d{4})",
     )
 )
-_HABIT_OR_OWNER = r"\b(?:every|each|other|another|per|my|your|his|our|their|its|whose|that) $"
+_HABIT_OR_OWNER = r"\b(?:a|one|every|each|other|another|per|my|your|his|our|their|its|whose|that) $"
 _FUNCTION_WORD = (
     r"(?:and|but|or|so|then|when|while|because|as|at|in|on|to|for|with|from|after|before|by|until"
     r"|i|we|you|he|she|it|they|the|a|an|my|our|was|is|has|this|too|though|btw|lol|now|if|ish)\b"

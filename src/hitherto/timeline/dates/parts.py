@@ -48,7 +48,7 @@ _DAYS_OF_WEEK = {"start": (0, 1), "early": (0, 2), "mid": (1, 3), "late": (3, 6)
 
 @rules.on(r"(?:the )?(early|mid|late)(?: -| in| on in)? (.+)")
 @rules.on(r"(?:the )?(?:very )?(start|beginning|middle|mid|end|[12]th half) of (.+)")
-@rules.on(r"(?:the )?(end|[12]th half) (.+)")
+@rules.on(r"(?:the )?(middle|end|[12]th half) (.+)")
 @rules.on(r"(earlier|later) (?:in )?(.+)")
 def _part(context: Context, name: str, whole: str) -> Span | None:
     if whole in ("day", "week", "month", "quarter", "year"):

@@ -112,7 +112,7 @@ def _ago(context: Context, length: str, exactly: str | None) -> Span:
 
 
 @rules.on(rf"(?:in|after|in another|not for another) {LENGTH}(?:(?: 's)? time| from now)?")
-@rules.on(rf"{LENGTH} (?:from now|later|hence|after now)")
+@rules.on(rf"{LENGTH} (?:from now|later|hence|after now|in the future)")
 def _ahead(context: Context, length: str) -> Span:
     return read_length(length).away(context.today, 1)
 

@@ -67,7 +67,7 @@ def _lasted_one(context: Context, unit: str) -> Window | None:
     r"(?:(?:in|over|during|within) )?(?:the |this )?(past) (week|fortnight|month|year|decade)"
 )
 @rules.on(r"(?:in|over|during|within|for) the (last|next) (week|fortnight|month|year|decade)")
-@rules.on(rf"(within) {LENGTH}")
+@rules.on(rf"(within) {LENGTH}(?: in the future)?")
 def _rolling(context: Context, word: str, length: str) -> Window | None:
     """A window that ends today or starts tomorrow. Quarters are whole ones."""
     counted = read_length(length if " " in length else f"1 {length}")
@@ -88,6 +88,15 @@ def _rolling_working_days(context: Context, word: str, count: str) -> Window | N
     sign = -1 if word in relative.LAST.split("|") else 1
     ends = sorted(shift_working_days(context.today, sign * n) for n in (1, int(count)))
     return _ordered(day(ends[0]), day(ends[1]))
+
+
+@rules.on(rf"{_OVER}(last|past|next) (?:(\d{{1,4}}) )?(hours|hour|minutes)")
+def _rolling_hours(context: Context, word: str, count: str | None, unit: str) -> Window | None:
+    if count is None and unit != "hour":
+        return None
+    length = int(count or 1) * clock.MINUTE * (1 if unit == "minutes" else 60)
+    first = context.now if word == "next" else context.now - length
+    return Window("between", clock.instant(context, first), clock.instant(context, first + length))
 
 
 @rules.on(rf"for another {LENGTH}")
