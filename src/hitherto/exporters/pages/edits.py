@@ -8,7 +8,6 @@ from hitherto.exporters.pages.fact_pages import FACT_FIELDS, FactPage, fact_page
 from hitherto.exporters.pages.front_matter import Document, parse
 from hitherto.exporters.pages.note_pages import NotePage, note_pages, note_section
 from hitherto.index.view import View
-from hitherto.timeline.bounds import parse_bound
 from hitherto.timeline.names import tidy_name
 
 Page = FactPage | NotePage
@@ -59,6 +58,24 @@ def is_edited(view: View, page: Page, data: bytes) -> bool:
         return True
 
 
+def differs_only_by_edit(view: View, page: Page, data: bytes) -> bool:
+    """Whether the file holds an edit, and no generated text but the page's own."""
+    try:
+        edit = read_edit(view, page, data)
+    except InvalidInput:
+        return False
+    theirs, ours = parse(data, page.path), parse(page.text.encode(), page.path)
+    is_current = theirs.fields["commit"] == ours.fields["commit"]
+    same_rest = _generated_part(page, theirs).split() == _generated_part(page, ours).split()
+    return bool(edit.pending) and is_current and same_rest
+
+
+def _generated_part(page: Page, document: Document) -> str:
+    if isinstance(page, FactPage):
+        return document.body
+    return document.body.strip().removeprefix(note_section(document.body, page.path))
+
+
 def _rendered_at(view: View, page: Page, commit: str) -> Page:
     if not (commit.isdecimal() and len(commit) < 19 and 0 < int(commit) <= view.known):
         raise InvalidInput(
@@ -73,7 +90,7 @@ def _rendered_at(view: View, page: Page, commit: str) -> Page:
 def fact_values(document: Document, path: str) -> Values:
     values = {field: _text(document, field, path) for field in FACT_FIELDS}
     for field in ("valid_from", "valid_to"):
-        values[field] = _bound(values[field])
+        values[field] = respelt(values[field])
     values["status"] = (values["status"] or "").lower() or None
     return values
 
@@ -102,7 +119,7 @@ def _text(document: Document, field: str, path: str) -> str | None:
     return (value or "").strip() or None
 
 
-def _bound(said: str | None) -> str | None:
+def respelt(said: str | None) -> str | None:
     """An instant in our spelling, since a YAML library may have written it in its own."""
     if said and (said.endswith("Z") or said[-6:-5] in ("+", "-")) and ":" in said:
         try:

@@ -16,6 +16,7 @@ from hitherto.timeline.results import Fact, Source
 FACT_FIELDS = ("subject", "predicate", "object", "valid_from", "valid_to", "status")
 _UP = "../../"
 _BATCH = 500
+_FOOTER = "\n\n<!-- Generated. To correct it, edit the front matter and run `hitherto sync`. -->\n"
 _KINDS = {"holds": "", "ended": "says it ended", "never": "says it was never true"}
 
 
@@ -75,7 +76,7 @@ class _Renderer:
             blocks.append(md.line(fact.text))
         blocks += self._standing(fact)
         blocks += self._sources(fact)
-        return "\n\n".join(blocks) + "\n"
+        return "\n\n".join(blocks) + _FOOTER
 
     def _changed_in(self, version: Version) -> int:
         view = self.view

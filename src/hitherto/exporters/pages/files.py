@@ -1,23 +1,53 @@
-"""A space's pages on disk. They can be rendered again, so nothing here waits for an fsync."""
+"""A space's pages on disk. They can be rendered again, so nothing here waits for an fsync.
 
-# ruff: noqa: PTH  (pathlib would double the cost of a page)
+Each file that we write is stamped: the last digits of its modification time are a checksum of its
+path, size and time. Any other save resets them, so one `stat` tells which files are worth reading.
+Where a file system keeps coarser times, every file is read, which is only slower.
+"""
+
+# pathlib would double the cost of a page.
+# ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH116, PTH120, PTH123
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from zlib import crc32
 
-from hitherto.record.disk import BINARY, unavailable
+from hitherto.record.disk import BINARY, disk_errors, unavailable
 
 DRAFT = ".page.tmp"
 # A killed process writes all or none of one memory page.
 _ATOMIC_BYTES = 4096
+_SECOND = 10**9
+_TICK = _SECOND // 100
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
 
 
 def is_blank(data: bytes | None) -> bool:
     """Missing, or what a crash leaves of a file that was being made."""
     return data is None or not data.strip(b"\0")
+
+
+def is_stamped(path: str, stat: os.stat_result) -> bool:
+    """Whether the file is as we left it."""
+    written = stat.st_mtime_ns
+    # A program can put the modification time back, but not the change time.
+    return written == _stamp(path, stat.st_size, written) and stat.st_ctime_ns - written < _SECOND
+
+
+def _stamp(path: str, size: int, near: int) -> int:
+    tick = near - near % _TICK
+    # In steps of 100 ns, which is all that Windows keeps.
+    return tick + crc32(f"{path} {size} {tick}".encode(errors="replace")) % (_TICK // 100) * 100
+
+
+def _put_stamp(file: int | str, path: str, size: int) -> None:
+    stamp = _stamp(path, size, time.time_ns() - _TICK)
+    # Only a file's owner may set its times. Without a stamp, it is merely read more often.
+    with suppress(PermissionError):
+        os.utime(file, ns=(stamp, stamp))
 
 
 class Files:
@@ -35,11 +65,31 @@ class Files:
         except OSError as error:
             raise unavailable("read", path, error) from error
 
+    def stat(self, path: str) -> os.stat_result | None:
+        try:
+            return os.stat(self.root + path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise unavailable("read", path, error) from error
+
+    def is_touched(self, path: str) -> bool:
+        """Whether the file is there, and something else has saved it since we did."""
+        stat = self.stat(path)
+        return stat is not None and not is_stamped(path, stat)
+
+    def stamp(self, path: str, seen: os.stat_result) -> None:
+        """Mark a file that was read and holds no edit, unless it has been saved since `seen`."""
+        stat = self.stat(path)
+        if stat and (stat.st_mtime_ns, stat.st_size) == (seen.st_mtime_ns, seen.st_size):
+            with disk_errors("write", Path(path)):
+                _put_stamp(self.root + path, path, stat.st_size)
+
     def write(self, path: str, text: str, keep: Callable[[bytes], bool] | None = None) -> bool:
         """Make the file hold `text`, unless `keep` accepts what it holds. False if it was kept."""
         data, target = text.encode(), self.root + path
         try:
-            if len(data) <= _ATOMIC_BYTES and _create(target, data):
+            if len(data) <= _ATOMIC_BYTES and _create(target, data, path):
                 return True
             old = self.read(path)
             if old == data:
@@ -48,7 +98,7 @@ class Files:
                 return False
             if old is None:
                 os.makedirs(os.path.dirname(target), exist_ok=True)
-            while not _create(self.root + DRAFT, data):
+            while not _create(self.root + DRAFT, data, path):
                 os.unlink(self.root + DRAFT)
             os.replace(self.root + DRAFT, target)
         except OSError as error:
@@ -67,7 +117,7 @@ class Files:
             while path := path.rpartition("/")[0]:
                 os.rmdir(self.root + path)
 
-    def walk(self, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    def walk(self, folder: str) -> Iterator[str]:
         """Every file under `folder`, hidden ones included. Links to folders are not followed."""
         try:
             with os.scandir(self.root + folder) as found:
@@ -80,10 +130,10 @@ class Files:
             if entry.is_dir(follow_symlinks=False):
                 yield from self.walk(f"{folder}/{entry.name}")
             elif entry.is_file():
-                yield f"{folder}/{entry.name}", entry
+                yield f"{folder}/{entry.name}"
 
 
-def _create(target: str, data: bytes) -> bool:
+def _create(target: str, data: bytes, path: str) -> bool:
     """False if there is such a file already."""
     try:
         descriptor = os.open(target, _CREATE, 0o666)
@@ -94,11 +144,13 @@ def _create(target: str, data: bytes) -> bool:
             os.mkdir(os.path.dirname(target))
         except FileNotFoundError:
             os.makedirs(os.path.dirname(target))
-        return _create(target, data)
+        return _create(target, data, path)
     try:
         try:
-            while data:
-                data = data[os.write(descriptor, data) :]
+            rest = data
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+            _put_stamp(descriptor if os.utime in os.supports_fd else target, path, len(data))
         finally:
             os.close(descriptor)
     except BaseException:

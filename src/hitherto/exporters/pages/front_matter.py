@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hitherto.errors import InvalidInput
@@ -72,6 +73,11 @@ def parse(data: bytes, path: str) -> Document:
     return Document(fields, text[block.end() :])
 
 
+def line_of(text: str, field: str) -> int:
+    found = re.search(rf"^[\"']?{re.escape(field)}[\"']?\s*:", text, re.MULTILINE)
+    return text.count("\n", 0, found.start()) + 1 if found else 1
+
+
 def _as_we_write(block: str) -> dict[str, Any] | None:
     """Our own spelling, read without the cost of PyYAML. None for any other."""
     fields: dict[str, Any] = {}
@@ -96,42 +102,49 @@ def load_yaml(text: str, path: str, lines_before: int = 0, *, typed: bool) -> di
     """A YAML mapping. Keys stay text; `typed` reads true and false as bools."""
     import yaml
 
-    def place(line: int) -> str:
-        return f"{path}, line {line + lines_before + 1}"
-
-    def value(node: Any) -> Any:
-        nonlocal budget
-        if (budget := budget - 1) < 0:
-            raise InvalidInput(f"{place(node.start_mark.line)}: too many YAML aliases")
-        if isinstance(node, yaml.SequenceNode):
-            return [value(item) for item in node.value]
-        if isinstance(node, yaml.MappingNode):
-            return mapping(node)
-        if node.style is None and typed and node.value.lower() in ("true", "false"):
-            return node.value.lower() == "true"
-        return None if node.style is None and node.value in _NULLS else node.value
-
-    def mapping(node: Any) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, item in node.value:
-            if not isinstance(key.value, str) or key.value in found:
-                raise InvalidInput(
-                    f"{place(key.start_mark.line)}: this key is repeated or not text"
-                )
-            found[key.value] = value(item)
-        return found
-
-    budget = 10 * len(text) + 10
+    reader = _NodeReader(path, lines_before, typed, budget=10 * len(text) + 10)
     try:
         root = yaml.compose(text, Loader=yaml.BaseLoader)
         if root is not None and not isinstance(root, yaml.MappingNode):
-            raise InvalidInput(f"{place(0)}: expected lines like `name: value`")
-        return mapping(root) if root else {}
+            raise reader.error(0, "expected lines like `name: value`")
+        return reader.mapping(root) if root else {}
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        raise InvalidInput(f"{place(mark.line if mark else 0)}: {error.problem}") from None
+        # An unclosed quote or bracket is noticed late, so the place where it opened says more.
+        is_unclosed = error.context and "block" not in error.context
+        mark = (is_unclosed and error.context_mark) or error.problem_mark
+        raise reader.error(mark.line if mark else 0, f"not valid YAML: {error.problem}") from None
     except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position)
-        raise InvalidInput(f"{place(line)}: {error.reason}") from None
+        raise reader.error(text.count("\n", 0, error.position), error.reason) from None
     except (RecursionError, ValueError, OverflowError):
-        raise InvalidInput(f"{place(0)}: this is nested too deeply or has a bad escape") from None
+        raise reader.error(0, "this is nested too deeply, or has a bad escape") from None
+
+
+@dataclass
+class _NodeReader:
+    path: str
+    lines_before: int
+    typed: bool
+    budget: int
+
+    def error(self, line: int, problem: str) -> InvalidInput:
+        return InvalidInput(f"{self.path}, line {line + self.lines_before + 1}: {problem}")
+
+    def mapping(self, node: Any) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, item in node.value:
+            if key.id != "scalar" or key.value in found:
+                raise self.error(key.start_mark.line, "this key is repeated, or is not text")
+            found[key.value] = self._value(item)
+        return found
+
+    def _value(self, node: Any) -> Any:
+        self.budget -= 1
+        if self.budget < 0:
+            raise self.error(node.start_mark.line, "too many YAML aliases")
+        if node.id == "sequence":
+            return [self._value(item) for item in node.value]
+        if node.id == "mapping":
+            return self.mapping(node)
+        if node.style is None and self.typed and node.value.lower() in ("true", "false"):
+            return node.value.lower() == "true"
+        return None if node.style is None and node.value in _NULLS else node.value

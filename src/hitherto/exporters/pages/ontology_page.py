@@ -119,6 +119,7 @@ def _leaves(mapping: Mapping[str, Any]) -> Leaves:
         if field not in _SECTIONS:
             leaves[field,] = value
             continue
+        section: Mapping[Any, Any]
         section = dict.fromkeys(value, "") if isinstance(value, list) else value or {}
         for said, item in section.items():
             if field != "predicates":

@@ -1,16 +1,17 @@
 """Keeps a space's folder in step with its ledger."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hitherto.errors import InvalidInput
 from hitherto.exporters.pages.changes import Changes, forget_passed_bounds, remember_bounds
-from hitherto.exporters.pages.edits import Page, is_edited
+from hitherto.exporters.pages.edits import Page, differs_only_by_edit, is_edited
 from hitherto.exporters.pages.entity_pages import render_entities
 from hitherto.exporters.pages.fact_pages import fact_pages
-from hitherto.exporters.pages.files import Files, is_blank
+from hitherto.exporters.pages.files import DRAFT, Files, is_blank
+from hitherto.exporters.pages.folders import all_files, is_generated, is_left_over, strangers
 from hitherto.exporters.pages.memory_page import render_memory
 from hitherto.exporters.pages.note_pages import note_pages
 from hitherto.exporters.pages.ontology_page import edited_layer, render_ontology
@@ -80,13 +81,39 @@ class Pages:
             self._write_derived(Changes(view, since))
 
     def write_all(self, view: View) -> None:
-        """Render every page. Edits and people's own files stay."""
-        if view.known:
-            self._write_editable(Changes(view, 0))
-            self._write_derived(Changes(view, 0))
+        """Render every page, and remove those that no longer exist. People's work stays."""
+        if not view.known:
+            return
+        self._write_editable(Changes(view, 0))
+        self._write_derived(Changes(view, 0))
+        self.files.remove(DRAFT)
+        for path in strangers(self.files, view):
+            if is_generated(view, path, self.files.read(path)):
+                self.files.remove(path)
+
+    def write_after_erasure(self, view: View, texts: Iterable[str] = ()) -> None:
+        """`write_all`, on the index as erasure left it, sparing no page that may hold erased text.
+
+        An edit survives only if the rest of its file is as it would be rendered now. A person's own
+        file in the pages' folders, or an edit, goes if it holds one of `texts`.
+        """
+        wanted = [text.casefold() for text in texts if text.strip()]
+        own = set(strangers(self.files, view))
+        for path in all_files(self.files):
+            data = self.files.read(path) or b""
+            text = data.decode(errors="ignore").casefold()
+            is_touched = path in own or self.files.is_touched(path)
+            if (is_touched and any(one in text or one in path.casefold() for one in wanted)) or (
+                path in own and is_left_over(view, path, data)
+            ):
+                self.files.remove(path)
+        place_new_entries(view)
+        for page in editable_pages(Changes(view, 0)):
+            self.files.write(page.path, page.text, partial(differs_only_by_edit, view, page))
+        self.write_all(view)
 
     def edited_ontology(self, view: View) -> Mapping[str, Any] | None:
-        """The space's own ontology as a person's edit of ontology.yaml leaves it, if there is one."""
+        """The space's own ontology as an edit of ontology.yaml leaves it, if there is one."""
         data = self.files.read(ONTOLOGY)
         if not data or is_blank(data) or (view.known and data == render_ontology(view).encode()):
             return None

@@ -1,0 +1,79 @@
+"""Which files in a space are pages, which once were, and which are a person's own."""
+
+import re
+from collections.abc import Iterator
+
+from hitherto.errors import InvalidInput
+from hitherto.exporters.pages.files import Files, is_blank
+from hitherto.exporters.pages.front_matter import parse
+from hitherto.exporters.paths import entity_path, transcript_path
+from hitherto.index.view import View
+
+EDITABLE_FOLDERS = ("facts", "notes")
+_FOLDERS = (*EDITABLE_FOLDERS, "entities", "conversations")
+# How we name the pages of each folder, and the fields that their front matter always has.
+_SHAPES = {
+    "facts": (re.compile(r"facts/[^/ ]+/[^/ ]+--[^/ ]+--([0-9a-z]+)\.md"), {"id", "commit"}),
+    "notes": (re.compile(r"notes/[^/ ]+--\d+\.md"), {"key", "commit"}),
+    "entities": (re.compile(r"entities/[^/ .]+\.md"), {"entity", "id"}),
+    "conversations": (re.compile(r"conversations/[^/ ]+\.md"), {"conversation", "part"}),
+}
+
+
+def all_files(files: Files, folders: tuple[str, ...] = _FOLDERS) -> Iterator[str]:
+    for folder in folders:
+        yield from files.walk(folder)
+
+
+def is_markdown(path: str) -> bool:
+    """Not an editor's swap file, lock or backup."""
+    return path.endswith(".md") and "/." not in path
+
+
+def editable_paths(view: View) -> dict[str, int | str]:
+    """Each fact's and note's file, with the fact's number or the note's key."""
+    return dict(
+        view.db.execute("SELECT path, entry FROM facts UNION ALL SELECT path, key FROM notes")
+    )
+
+
+def derived_paths(view: View) -> set[str]:
+    parts = view.rows("SELECT DISTINCT stem, part FROM page_messages")
+    entities = map(entity_path, view.column("SELECT stem FROM page_entities"))
+    return {*entities, *(transcript_path(*part) for part in parts)}
+
+
+def strangers(files: Files, view: View) -> list[str]:
+    """The files in the pages' folders that are not pages of this ledger."""
+    pages = derived_paths(view).union(editable_paths(view))
+    return [path for path in all_files(files) if path not in pages]
+
+
+def is_generated(view: View, path: str, data: bytes | None) -> bool:
+    """Whether a stranger is a page that no longer exists, and not a person's file or copy."""
+    pattern, required = _SHAPES[path.partition("/")[0]]
+    if not (named := pattern.fullmatch(path)):
+        return False
+    if not data or is_blank(data):
+        return path.startswith(EDITABLE_FOLDERS)
+    try:
+        fields = parse(data, path).fields
+    except InvalidInput:
+        return False
+    if not required <= fields.keys():
+        return False
+    if path.startswith("facts/"):
+        return fields["id"] == named[1] and not _has(view, "facts", "id", named[1])
+    return not path.startswith("notes/") or not _has(view, "notes", "key", str(fields["key"]))
+
+
+def is_left_over(view: View, path: str, data: bytes) -> bool:
+    """Whether a stranger came from a page: it may be broken, a copy, or an editor's backup."""
+    pattern, _ = _SHAPES[path.partition("/")[0]]
+    if path.startswith(EDITABLE_FOLDERS) and pattern.search(path.replace("/.", "/")):
+        return True
+    return b"`hitherto sync`" in data or is_generated(view, path, data)
+
+
+def _has(view: View, table: str, column: str, value: str) -> bool:
+    return view.scalar(f"SELECT 1 FROM {table} WHERE {column} = ?", value) is not None
