@@ -8,6 +8,7 @@ from hitherto.exporters.pages.fact_pages import FACT_FIELDS, FactPage, fact_page
 from hitherto.exporters.pages.front_matter import Document, parse
 from hitherto.exporters.pages.note_pages import NotePage, note_pages, note_section
 from hitherto.index.view import View
+from hitherto.timeline.bounds import parse_bound
 from hitherto.timeline.names import tidy_name
 
 Page = FactPage | NotePage
