@@ -24,6 +24,7 @@ from hitherto.extract.readers.protocol import Format, Reading, each, said
 from hitherto.extract.readers.sources import Source
 from hitherto.extract.readers.tables import TABLE_SUFFIXES, Header, find_header, rows
 from hitherto.extract.readers.times import BadRow
+from hitherto.timeline.names import name_key
 
 ROLES = (
     dict.fromkeys(("user", "human", "me", "you"), "user")
@@ -50,6 +51,10 @@ _CONVERSATION = (
 _TURNS = ("messages", "turns", "conversation", "conversations", "dialogue", "history", "input")
 _TEXT_BLOCKS = (None, "text", "input_text", "output_text", "audio_transcription")
 _NOT_SPEECH = ("_call", "_call_output", "reasoning", "item_reference")
+
+
+def role_of(label: str) -> str | None:
+    return ROLES.get(name_key(label).rstrip(".:"))
 
 
 def text_of(content: Any) -> str:
@@ -170,11 +175,11 @@ def _who(fields: Object) -> Object:
         speaker = first_of(person, ("display_name", "real_name", "name", "username"))
         speaker_id = speaker_id or person.get("id")
     names = [as_string(label).strip() for label in (speaker, *labels)]
-    roles = (ROLES.get(name.lower()) for name in (*names[1:], names[0]))
+    roles = (role_of(name) for name in (*names[1:], names[0]) if name)
     return {
         "role": next(filter(None, roles), ROLES.get(as_string(fields.get("type")))),
         # A role that we do not know, such as "customer", is the best name that there is.
-        "speaker": next((name for name in names if name and name.lower() not in ROLES), None),
+        "speaker": next((name for name in names if name and not role_of(name)), None),
         "speaker_id": _label(speaker_id),
     }
 

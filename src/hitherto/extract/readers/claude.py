@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hitherto.extract.readers.chat import ROLES, text_of
+from hitherto.extract.readers.chat import role_of, text_of
 from hitherto.extract.readers.items import Item
 from hitherto.extract.readers.objects import (
     Object,
@@ -54,7 +54,7 @@ def _read(reading: Reading, place: str, conversation: Object) -> Iterator[Item]:
             name,
             text_of(fields.get("content") or fields.get("text")),
             id=fields.get("uuid"),
-            role=ROLES.get(as_string(fields.get("sender"))),
+            role=role_of(as_string(fields.get("sender"))),
             at=reading.dates.read(fields.get("created_at") or conversation.get("created_at"), here),
         )
 

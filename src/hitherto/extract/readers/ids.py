@@ -2,9 +2,11 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from datetime import UTC, datetime
 from hashlib import blake2b
+from typing import Any
 
 from hitherto.extract.readers.items import BadItem, Item, ReadClaim, ReadMessage
 from hitherto.timeline.inputs import Claim
@@ -65,6 +67,17 @@ def _key(hexadecimal: str) -> int:
     return int(hexadecimal[:16], 16) - 2**63
 
 
+def _spelt(time: str | None) -> str | None:
+    """One spelling for an instant, whichever offset it was saved with."""
+    if time is None or len(time) < len("2026-03-14T09:30:00Z"):
+        return time
+    try:
+        when = datetime.fromisoformat(time)
+        return (when.astimezone(UTC) if when.tzinfo else when).isoformat()
+    except (ValueError, OverflowError):
+        return time  # not ISO: the caller resolves or reports it
+
+
 def _numbered(name: str, key: int, seen: _Numbers) -> str:
     seen.set(key, count := seen.get(key) + 1)
     return name if count == 1 else f"{name}-{count}"
@@ -72,7 +85,7 @@ def _numbered(name: str, key: int, seen: _Numbers) -> str:
 
 def _message(item: ReadMessage, seen: _Numbers) -> Iterator[Item]:
     message = item.message
-    content = digest(f"{message.speaker}\0{message.role}\0{message.at}\0{message.text}")
+    content = digest(f"{message.speaker}\0{message.role}\0{_spelt(message.at)}\0{message.text}")
     if message.id is None:
         message.id = _numbered(content, _key(digest(f"{item.conversation}\0{content}")), seen)
         yield item
@@ -101,11 +114,17 @@ def _claim(item: ReadClaim, seen: _Numbers) -> Iterator[Item]:
         yield BadItem(item.place, f"id {claim.id[:80]!r} belongs to an earlier, different claim")
 
 
+_SPELLINGS: dict[str, Callable[[Any], str | None]] = {
+    **dict.fromkeys(("at", "valid_from", "valid_to"), _spelt),
+    "metadata": lambda metadata: json.dumps(metadata, sort_keys=True),
+}
+
+
 def _claim_content(claim: Claim) -> str:
     """Only what is stated, so that a field added in a later release changes no id."""
     fields = claim.__dict__
     stated = [
-        f"{name}={json.dumps(value, sort_keys=True) if name == 'metadata' else value}"
+        f"{name}={_SPELLINGS.get(name, str)(value)}"
         for name in sorted(claim.model_fields_set)
         if ((value := fields[name]) and (name, value) != ("kind", "holds")) or name == "object"
     ]

@@ -50,6 +50,13 @@ def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_OR_CP1252, _as_cp1252)
 
 
+def _without_debris(text: str) -> str:
+    """Drop a terminal's colour codes, NUL padding, and the BOM at a seam between joined files."""
+    if "\0" in text or "\x1b" in text:
+        text = re.sub(r"\x00|\x1b\[[\d;]*m", "", text)
+    return text.lstrip("\ufeff")
+
+
 def check_size(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise LimitExceeded(
@@ -116,9 +123,9 @@ class Source:
         """The start of the text. Binary files are refused here."""
         with self.text() as stream:
             head = stream.read(HEAD_BYTES)
-        if "\0" in head[:4096] or len(_CONTROLS.findall(head)) > len(head) / 50:
+        if len(_CONTROLS.findall(head)) > 2 + len(head) / 50:
             raise InvalidInput(f"{self.name}: is a binary file, not text")
-        return head
+        return _without_debris(head)
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
@@ -134,12 +141,12 @@ class Source:
             ) from None
 
     def lines(self) -> Iterator[str]:
-        """Each line with its ending. Files joined with `cat` have a BOM at each seam."""
+        """Each line with its ending."""
         with self.text() as stream:
             for number, line in enumerate(iter(lambda: stream.readline(LONGEST_PIECE), ""), 1):
                 if len(line) == LONGEST_PIECE:
                     raise LimitExceeded(f"{self.place(number)}: is over {LONGEST_PIECE // MB} MB")
-                yield line.lstrip("\ufeff")
+                yield _without_debris(line)
 
     @contextmanager
     def _bytes(self) -> Iterator[IO[bytes]]:

@@ -1,6 +1,7 @@
 """Telling a line that opens a turn from one that only has a colon in it."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from hitherto.extract.readers.chat import ROLES
@@ -10,19 +11,22 @@ _NAME = r"@?[^\W\d_][^:：\[\]()<>*\t]{0,48}?(?: ?\([^\d()]{1,30}\))?"
 _WHEN = rf"(?P<at>{STAMP})"
 _WHO = rf"(?:\*\*|__)?(?P<who>{_NAME})(?:\*\*|__)?"
 _SAYS = r"(?:\*\*)? ?(?::(?:\*\*|__)?(?:\s+|$|(?=[^\W\d]))|：\s*)(?P<text>.*)"
-_LAYOUTS = [
-    re.compile(rf"\s*(?:[-*>] )?{layout}", re.I)
-    for layout in (
-        rf"(?:\*\*)?[\[(]?{_WHEN}[\])]?(?:\*\*)?(?:\s*[-–—|:,]\s*|\s+|(?<=\])){_WHO}{_SAYS}",
-        rf"[\[(]?{_WHEN}[\])]?\s+<(?P<who>[^<>\s]{{1,40}})>\s(?P<text>.*)",
-        rf"{_WHO}\s*[\[(]{_WHEN}[\])](?:\*\*)?(?::(?:\*\*)?\s*|\s*$)(?P<text>.*)",
-        rf"{_WHO}(?:,| [-–—|@]| at| on)?\s+{_WHEN}(?:\*\*)?:(?:\*\*)?(?:\s+|$)(?P<text>.*)",
-        rf"{_WHO}(?: [-–—] |\s\s+|\t){_WHEN}\s*(?P<text>)$",
-        rf"{_WHO}:(?:\*\*)? \[{_WHEN}\]\s*(?P<text>.*)",
-        # A time that cannot be read must be reported, not folded into the turn before.
-        rf"\[(?P<at>[^\]]{{0,30}}\d\d:\d\d[^\]]{{0,20}}|\d{{4}}-[^\]]{{1,30}})\]\s*{_WHO}{_SAYS}",
-    )
-]
+_TIME_FIRST = (
+    rf"(?:\*\*)?[\[(]?{_WHEN}[\])]?(?:\*\*)?(?:\s*[-–—|:,]\s*|\s+|(?<=\])){_WHO}{_SAYS}",
+    rf"[\[(]?{_WHEN}[\])]?\s+<(?P<who>[^<>\s]{{1,40}})>\s(?P<text>.*)",
+)
+_DOUBTFUL = (
+    rf"{_WHO}(?:,| [-–—|@]| at| on)?\s+{_WHEN}(?:\*\*)?:(?:\*\*)?(?:\s+|$)(?P<text>.*)",
+    rf"{_WHO}(?: [-–—] |\s\s+|\t){_WHEN}\s*(?P<text>)$",
+)
+_LAYOUTS = (
+    *_TIME_FIRST,
+    rf"{_WHO}\s*[\[(]{_WHEN}[\])](?:\*\*)?(?::(?:\*\*)?\s*|\s*$)(?P<text>.*)",
+    *_DOUBTFUL,
+    rf"{_WHO}:(?:\*\*)? \[{_WHEN}\]\s*(?P<text>.*)",
+    # A time that cannot be read must be reported, not folded into the turn before.
+    rf"\[(?P<at>[^\]]{{0,30}}\d\d:\d\d[^\]]{{0,20}}|\d{{4}}-[^\]]{{1,30}})\]\s*{_WHO}{_SAYS}",
+)
 _UNTIMED = re.compile(rf"\s*(?:[-*>] |#+ )?{_WHO}{_SAYS}")
 _HAS_TIME = re.compile(r"\d[:./-]\d|\d{4}|\d ?[ap]m", re.I)
 _PARTICLES = frozenset(
@@ -48,19 +52,25 @@ class Turn(NamedTuple):
     who: str
     at: str | None
     text: str
+    doubtful: bool = False  # prose looks like this too: "Lunch at 12:30: yes?"
+
+
+@cache
+def _compiled(layout: str) -> re.Pattern[str]:
+    return re.compile(rf"\s*(?:[-*>] )?{layout}", re.I)
 
 
 def turn_in(line: str) -> Turn | None:
     """
-    >>> turn_in("Ana (09:15): hello"), turn_in("The plan is this: wait")
-    (Turn(who='Ana', at='09:15', text='hello'), None)
+    >>> turn_in("Ana (09:15): hello")[:3], turn_in("The plan is this: wait")
+    (('Ana', '09:15', 'hello'), None)
     """
     if _HAS_TIME.search(line, 0, 100):
-        for index, layout in enumerate(_LAYOUTS):
-            match = layout.match(line)
+        for layout in _LAYOUTS:
+            match = _compiled(layout).match(line)
             # After a leading time, even an odd name is a name.
-            if match and (index < 2 or _is_name(match["who"])):
-                return Turn(match["who"].strip(), match["at"], match["text"])
+            if match and (layout in _TIME_FIRST or _is_name(match["who"])):
+                return Turn(match["who"].strip(), match["at"], match["text"], layout in _DOUBTFUL)
     if (match := _UNTIMED.match(line)) and _is_name(match["who"]):
         return Turn(match["who"].strip(), None, match["text"])
     return None

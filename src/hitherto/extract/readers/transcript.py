@@ -23,6 +23,7 @@ _DATE_IN_TITLE = re.compile(rf"(?<![\w/.-])(?={DATE})({STAMP})(?![\w/])", re.I)
 _TITLE = re.compile(r"#+ |={2,} |-{2,} ")
 _RULE = re.compile(r"\s*([-=*_])\1{2,}\s*")
 _CLOCK = re.compile(CLOCK, re.I)
+_MODELS = ("claude", "gemini")
 _FENCES = ("```", "~~~")
 
 
@@ -75,17 +76,25 @@ class _Said:
     lines: list[str] = field(default_factory=list)
 
 
+def _doubt(turn: Turn) -> str | None:
+    return ("colon" if turn.text else "heading") if turn.doubtful else None
+
+
 class _Splitter:
     """Groups lines into turns."""
 
     def __init__(self, source: Source) -> None:
         opening = [(line, turn) for line, turn in _opening(source) if turn]
-        turns = [turn for _, turn in opening]
-        timed = [turn for turn in turns if turn.at]
         self._source = source
         self._margin = opening[0][0][:2] if opening else ""
-        self._timed = len(timed) > len(turns) / 2
-        self._known = {turn.who.lower() for turn in timed}
+        # A doubtful layout counts when the file starts with it: with a colon, or as a heading.
+        self._layout = _doubt(opening[0][1]) if opening else None
+        turns = [turn for _, turn in opening if _doubt(turn) in (None, self._layout)]
+        self._timed = sum(bool(turn.at) for turn in turns) > len(turns) / 2
+        counts = Counter(turn.who.lower() for turn in turns)
+        self._known = {turn.who.lower() for turn in turns if turn.at}
+        if self._timed:
+            self._known |= {who for who, count in counts.items() if count > 1}
         self._started = False
         self._current: _Said | None = None
         self._heading: tuple[str, str] | None = None
@@ -100,6 +109,7 @@ class _Splitter:
                 if self._current:
                     yield place, self._current
                 place, fenced = self._source.place(number), turn.text.startswith(_FENCES)
+                turn = self._as_role(turn)
                 self._current, self._heading = _Said(turn, self._heading, [turn.text]), None
                 self._known.add(turn.who.lower())
                 self._started = True
@@ -112,8 +122,16 @@ class _Splitter:
         if self._current:
             yield place, self._current
 
+    def _as_role(self, turn: Turn) -> Turn:
+        """Claude may be a person, but not opposite someone who is only called "User"."""
+        if turn.who.lower() in _MODELS and self._known & {"user", "human", "me", "you"}:
+            return turn._replace(who="assistant")
+        return turn
+
     def _opens(self, turn: Turn, line: str, fenced: bool) -> bool:
         who = turn.who.lower()
+        if _doubt(turn) not in (None, self._layout) and who not in self._known:
+            return False
         if fenced:
             return bool(turn.at) if self._timed else who in self._known and line[0].isalpha()
         if turn.at or who in self._known:
@@ -124,7 +142,7 @@ class _Splitter:
             return True
         if line.startswith((" ", "\t", "- ", "* ", "> ", "#")):
             return who in ROLES or line[:2] == self._margin
-        if who in ROLES:
+        if who in ROLES or who in _MODELS:
             return True
         # What an assistant lists for a lone "User" is no new speaker, nor is a list's entry.
         roles = {ROLES.get(known) for known in self._known}
