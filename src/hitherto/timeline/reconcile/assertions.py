@@ -82,7 +82,6 @@ def read(statement: Statement, behaviour: Behaviour) -> Assertion | None:
     ending = Assertion(value, said, [statement], None, None, anchor=statement.anchor)
     ending.undated = end is None
     ending.end = instant(at) if end is None else _cap(end, at, ahead=statement.planned)
-    ending.pinned = statement.pinned
     return ending
 
 
@@ -103,7 +102,7 @@ def _dated(assertion: Assertion, behaviour: Behaviour) -> Assertion:
     brief = behaviour.event and end is None
     if brief:
         end = start
-    start = _cap(start, at, ahead=statement.planned)
+    start = _cap(start, at, ahead=statement.planned and (end is None or at <= end.latest))
     ongoing = statement.ongoing and start.latest <= at and (end is None or at < end.latest)
     if end is not None:
         # An end cannot have happened already when its own start is still to come.
@@ -116,7 +115,6 @@ def _dated(assertion: Assertion, behaviour: Behaviour) -> Assertion:
     assertion.ongoing = ongoing
     assertion.brief = brief and not ongoing
     assertion.alongside = statement.alongside and behaviour.single
-    assertion.pinned = statement.pinned
     return assertion
 
 

@@ -44,10 +44,15 @@ class _Edit:
             pin.reopens, pin.ongoing = True, pin.start.latest <= edit.at
         moves_start = edit.pins_start or spell is None
         if moves_start and pin.start and not (pin.alongside or pin.hides_start):
+            is_stated = edit.pins_end or spell is None or spell.stated_end is not None
             lanes = set(lanes_of(pin.value, behaviour))
             for rival in before.spells:
                 if rival.value != pin.value and not lanes.isdisjoint(rival.lanes):
-                    self._override_rival(rival, pin.start, end)
+                    self._override_rival(rival, pin.start, end if is_stated else None)
+        if edit.pins_start and edit.start and pin.start:
+            for other in before.spells:
+                if other.value == pin.value and self._began_earlier(other):
+                    self._cut_short(other, pin.start)
 
     def _rewrite(self, spell: Spell, end: Bound | None) -> None:
         pin, edit = self._pin, self._edit
@@ -91,7 +96,6 @@ class _Edit:
                 claim.hides_start = False
 
     def _move_end(self, spell: Spell, end: Bound | None) -> None:
-        pin = self._pin
         for claim in spell.claims:
             if claim.start is None or (end is not None and rank(claim.start) >= rank(end)):
                 self._absorb([claim])
@@ -99,9 +103,24 @@ class _Edit:
                 claim.end = claim.end if claim.brief else None
             claim.reopens = False
         if end is not None:
-            ending = Assertion(pin.value, pin.said, [], None, end, anchor=self._edit.id)
-            ending.pinned = True
-            self.claims.append(ending)
+            self._fix_end(self._edit.id, end)
+
+    def _fix_end(self, anchor: int, end: Bound) -> None:
+        pin = self._pin
+        self.claims.append(
+            Assertion(pin.value, pin.said, [], None, end, anchor=anchor, pinned=True)
+        )
+
+    def _cut_short(self, earlier: Spell, start: Bound) -> None:
+        """An earlier spell of the same value gives way to the edited start."""
+        assert earlier.start is not None
+        if rank(earlier.start) >= rank(start):
+            self._absorb(earlier.claims)
+        elif earlier.reaches(start):
+            kept = [c for c in earlier.claims if c.start and rank(c.start) < rank(start)]
+            self._absorb([claim for claim in earlier.claims if claim not in kept])
+            if kept:
+                self._fix_end(kept[0].sources[0].id, start)
 
     def _absorb(self, claims: list[Assertion]) -> None:
         for claim in claims:
@@ -113,7 +132,7 @@ class _Edit:
         """Its having been ongoing within the edited window no longer counts."""
         if rival.start is None or (self._spell and are_companions(rival, self._spell)):
             return
-        holds = [claim for claim in rival.claims if claim.start is not None]
+        holds = [c for c in rival.claims if c.start is not None and c.said < self._pin.said]
         if rank(rival.start) <= rank(start):
             for claim in holds:
                 assert claim.start is not None
@@ -121,15 +140,15 @@ class _Edit:
                     claim.ongoing = claim.reopens = False
                 if rank(claim.start) >= rank(start) and not _is_after(claim.start.latest, end):
                     _restart(claim, rival.start, rival.start)
-        elif self._is_overtaken(rival) and all(claim.undated for claim in holds):
+        elif self._began_earlier(rival) and all(claim.undated for claim in holds):
             for claim in holds:
                 claim.ongoing, claim.closes_nothing = False, True
                 claim.end = claim.end or rival.inferred_end
 
-    def _is_overtaken(self, rival: Spell) -> bool:
-        """Whether the rival began before the edited fact, and now begins within it."""
+    def _began_earlier(self, other: Spell) -> bool:
+        """Whether it began before the edited fact did, as that stood before the edit."""
         old_start = self._spell.start if self._spell else None
-        return bool(old_start and rival.start and rank(rival.start) < rank(old_start))
+        return bool(old_start and other.start and rank(other.start) < rank(old_start))
 
 
 def _is_after(moment: int, end: Bound | None) -> bool:
@@ -161,4 +180,4 @@ def _may_overlap(spell: Spell, edit: Statement) -> bool:
 
 def _edit_order(pin: Assertion) -> tuple[object, ...]:
     edit = pin.sources[0]
-    return pin.said, pin.value, edit.start or (), edit.end or (), edit.pins_start, edit.pins_end
+    return pin.said, edit.start or (), edit.end or (), edit.pins_start, edit.pins_end, pin.value

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from hitherto.timeline.bounds import Bound
-from hitherto.timeline.reconcile.assertions import Assertion, Value, lanes_of
+from hitherto.timeline.reconcile.assertions import Assertion, Stamp, Value, lanes_of
 from hitherto.timeline.reconcile.rivals import Rivalry
 from hitherto.timeline.reconcile.spells import Spell
 from hitherto.timeline.reconcile.starts import Start, gather_starts
@@ -19,15 +20,24 @@ _MOST_WALKS = 4
 _SpellKey = tuple[Value, Bound | None]
 
 
+class _Hindsight(NamedTuple):
+    # Spells that get a stated end, so do not tie.
+    ended: frozenset[_SpellKey] = frozenset()
+    # Spells that prove to have been held alongside others from their start.
+    alongside: frozenset[_SpellKey] = frozenset()
+
+
 def walk(assertions: list[Assertion], behaviours: Mapping[int, Behaviour]) -> "Walk":
-    """A value with a stated end does not tie, but that end may turn up later: then walk again."""
-    untied: set[_SpellKey] = set()
+    """Walk again while what turns up late in a spell changes how it should have begun."""
+    hindsight = _Hindsight()
     for _ in range(_MOST_WALKS):
-        result = Walk(assertions, behaviours, untied)
+        result = Walk(assertions, behaviours, hindsight)
         ended = {(one.value, one.start) for one, _ in result.rivalry.ties if one.stated_end}
-        if not ended:
+        if not ended and not result.began_alongside:
             break
-        untied = untied | ended
+        hindsight = _Hindsight(
+            hindsight.ended | ended, hindsight.alongside | result.began_alongside
+        )
     return result
 
 
@@ -36,13 +46,14 @@ class Walk:
         self,
         assertions: list[Assertion],
         behaviours: Mapping[int, Behaviour],
-        untied: set[_SpellKey],
+        hindsight: _Hindsight,
     ) -> None:
         self.spells: list[Spell] = []
         self.spell_of: dict[Assertion, Spell] = {}
         self.rivalry = Rivalry()
+        self.began_alongside: set[_SpellKey] = set()
         self._behaviours = behaviours
-        self._untied = untied
+        self._hindsight = hindsight
         self._by_source = {source.id: a for a in assertions for source in a.sources}
         self._latest: dict[Value, Spell] = {}
         # Each value's starts that are still to come, the next one last.
@@ -97,7 +108,8 @@ class Walk:
         for start in starts:
             self._restate(start)
         if len(begun) > 1:
-            tied = [s for s in begun if s.is_open and (s.value, s.start) not in self._untied]
+            ended = self._hindsight.ended
+            tied = [s for s in begun if s.is_open and (s.value, s.start) not in ended]
             self.rivalry.break_ties(tied)
 
     def _continues(self, start: Start) -> bool:
@@ -108,14 +120,21 @@ class Walk:
         if not self._continues(start):
             return False
         spell = self._latest[start.value]
-        self._join(spell, start, start.bound)
-        if any(claim.alongside for claim in start.claims):
+        if also := [claim.said for claim in start.claims if claim.alongside]:
+            if not spell.alongside and self._was_always_alongside(spell, min(also)):
+                self.began_alongside.add((spell.value, spell.start))
             self.rivalry.share(spell, start.bound)
+        self._join(spell, start, start.bound)
         return True
+
+    def _was_always_alongside(self, spell: Spell, said: Stamp) -> bool:
+        """It was first told with "also", or "also" can only mean the value that it closed."""
+        return all(said <= claim.said for claim in spell.claims) or not self.rivalry.rivals(spell)
 
     def _begin(self, start: Start, bound: Bound) -> Spell:
         spell = self._new_spell(start.value, bound)
         spell.said = max(claim.said for claim in start.claims)
+        spell.alongside = (start.value, bound) in self._hindsight.alongside
         self._join(spell, start, bound)
         return spell
 
@@ -160,7 +179,9 @@ class Walk:
         end = ending.end
         assert end is not None
         anchor = None if ending.anchor is None else self._by_source.get(ending.anchor)
-        if anchor in self.spell_of and anchor is not None and anchor.value == ending.value:
+        if anchor is not None and anchor.value != ending.value:
+            anchor = None
+        if anchor is not None and anchor in self.spell_of:
             self._close(self.spell_of[anchor], ending, end)
             return
         spell = self._latest.get(ending.value)
@@ -169,9 +190,7 @@ class Walk:
             self._close(spell, ending, end)
         elif coming and _ends_coming(ending, coming[-1], spell, anchor):
             self._end_coming(coming, ending, end)
-        elif ending.anchor is not None and anchor is None and not ending.pinned:
-            return
-        else:
+        elif ending.anchor is None or anchor is not None:
             self._close(spell or self._new_spell(ending.value, None), ending, end)
 
     def _end_coming(self, coming: list[Start], ending: Assertion, end: Bound) -> None:
@@ -212,7 +231,7 @@ def _ends_coming(
     ending: Assertion, start: Start, earlier: Spell | None, anchor: Assertion | None
 ) -> bool:
     assert ending.end is not None
-    if anchor is not None and anchor in start.claims:
+    if anchor is not None and anchor.start is not None:
         return True
     if start.bound.earliest > ending.end.latest:
         return False
