@@ -1,0 +1,68 @@
+"""Short answers, which take their predicate from the question before them."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from hitherto.extract.builtin.clauses import Clause
+from hitherto.extract.builtin.lexicon import occurs, sections
+from hitherto.extract.builtin.memory import TEAM, Finding
+from hitherto.extract.builtin.phrases import word_at
+from hitherto.extract.builtin.scene import Scene
+from hitherto.extract.builtin.slots import Site, filler_for
+from hitherto.extract.builtin.tense import times_of
+from hitherto.extract.builtin.tokens import Token, said
+
+_OF_THINGS = ("deploys_to", "uses", "led_by", "depends_on", "status")
+
+
+@cache
+def _wordings() -> list[tuple[str, str]]:
+    return [
+        (predicate, f" {entry.replace('_', ' ')} ")
+        for predicate, line in sections("questions")
+        for entry in line.split()
+    ]
+
+
+def asked_for(question: Sequence[Token]) -> list[str]:
+    """The predicates that a question asks for, in its order."""
+    words = said(question)
+    if occurs("unreal", words) or occurs("condition", words[:1]) or occurs("past_question", words):
+        return []
+    text = f" {' '.join(words)} "
+    places = sorted((text.find(wording), predicate) for predicate, wording in _wordings())
+    return list(dict.fromkeys(predicate for place, predicate in places if place >= 0))
+
+
+def answered(
+    scene: Scene, clause: Clause, asked: Sequence[str], about: str | None
+) -> list[Finding]:
+    """Fit the pieces of a verbless reply to the predicates asked for."""
+    tokens, at, found = clause.core, 0, []
+    for predicate in asked:
+        subject = about or (TEAM if predicate in _OF_THINGS else scene.speaker)
+        while at < len(tokens) and (not tokens[at].is_word or tokens[at].among("answer_lead")):
+            at += 1
+        values, at = _values(Site(scene, tokens, subject, predicate), at, len(asked) == 1)
+        start = times_of(scene, clause, ahead=False).since
+        found += [
+            Finding(subject, predicate, value, valid_from=start, ongoing=True) for value in values
+        ]
+    return found
+
+
+def _values(site: Site, at: int, several: bool) -> tuple[list[str], int]:
+    fill, tokens, values = filler_for(site.predicate), site.tokens, []
+    several = several and not site.scene.ontology.predicate(site.predicate).single
+    while fill and at < len(tokens) and (phrase := fill(site, at)):
+        after = tokens[phrase.end] if phrase.end < len(tokens) else None
+        if after and (
+            after.among("auxiliary") or after.form in ("s", "past") or after.word == "or"
+        ):
+            break
+        values.append(phrase.text)
+        at = phrase.end
+        if not several or word_at(tokens, at) not in (",", "and", "&"):
+            break
+        at += 1
+    return values, at

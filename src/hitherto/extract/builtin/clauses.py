@@ -1,0 +1,184 @@
+"""Cut a sentence into clauses, and tell which of them assert something."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from hitherto.extract.builtin.lexicon import is_a, length_at, occurs, position, words
+from hitherto.extract.builtin.tokens import TIME, Token, said
+
+_LONGEST_CLAUSE = 60
+_SOFT_LINKS = ("", ",", "and", "&", "+", "or", "(", ")", "/")
+
+
+@dataclass
+class Clause:
+    """`link` is the word or mark that joins it to the clause before."""
+
+    link: str
+    tokens: list[Token] = field(default_factory=list)
+    question: bool = False
+    unreal: bool = False
+
+    @cached_property
+    def said(self) -> list[str]:
+        return said(self.tokens)
+
+    @cached_property
+    def core(self) -> list[Token]:
+        """The tokens without times, adverbs and fillers."""
+        kept: list[Token] = []
+        at = 0
+        while at < len(self.tokens):
+            token = self.tokens[at]
+            skip = 0 if token.name else length_at("adverb", self.said, at)
+            if token.word == TIME:
+                if kept and kept[-1].among("time_preposition") and token.lemma == "":
+                    kept.pop()
+            elif not skip and (kept or token.is_word):
+                kept.append(token)
+            at += skip or 1
+        while kept and not kept[-1].is_word:
+            kept.pop()
+        return kept
+
+    @cached_property
+    def times(self) -> list[Token]:
+        return [token for token in self.tokens if token.word == TIME]
+
+    def has(self, cue: str) -> bool:
+        return occurs(cue, self.said)
+
+
+def clauses(tokens: Sequence[Token]) -> list[Clause]:
+    found: list[Clause] = []
+    for link, piece in _pieces(tokens):
+        if found and _continues(found[-1].tokens, link, piece):
+            found[-1].tokens += [*link[-1:], *piece]
+        else:
+            named = [token.word for token in link if token.word not in _SOFT_LINKS] or said(link)
+            found.append(Clause(named[-1] if named else "", piece))
+    _mark_moods(found, tokens[-1].word == "?")
+    return [clause for clause in found if len(clause.tokens) <= _LONGEST_CLAUSE]
+
+
+def _pieces(tokens: Sequence[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
+    """Runs of words, each with the marks and conjunctions before it."""
+    link: list[Token] = []
+    piece: list[Token] = []
+    for at, token in enumerate(tokens):
+        separates = _separates(tokens, at)
+        if piece and (separates or _opens_clause(tokens, at)):
+            yield link, piece
+            link, piece = [], []
+        (link if separates else piece).append(token)
+    if piece:
+        yield link, piece
+
+
+def _separates(tokens: Sequence[Token], at: int) -> bool:
+    token = tokens[at]
+    if token.word == "so":
+        after = tokens[at + 1 : at + 2]
+        return not after or after[0].name or after[0].among("function") or bool(after[0].form)
+    if not token.is_word:
+        return token.word not in (TIME, "'s", "@", "'", "’", "%") and token.word[0] not in "$€£¥₹"
+    return token.among("conjunction")
+
+
+def _opens_clause(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a subject and its verb start here, with no mark before them."""
+    token, before = tokens[at], tokens[at - 1]
+    if before.among("auxiliary") and (at < 2 or not tokens[at - 2].among("subject")):
+        return False
+    if token.among("subject"):
+        return token.word not in ("it", "you") or _is_finite(tokens, at + 1)
+    if token.word in ("my", "our") and not before.among("preposition") and not before.form:
+        return any(_is_finite(tokens, at + step) for step in (2, 3))
+    if not token.name or before.name or is_a(before.word, "person") or is_a(before.word, "pet"):
+        return False
+    if before.word != "that" and (before.among("function") or before.among("introducer")):
+        return False
+    while at < len(tokens) and (tokens[at].name or tokens[at].among("part")):
+        at += 1
+    return _is_finite(tokens, at)
+
+
+def _is_finite(tokens: Sequence[Token], at: int) -> bool:
+    while at < len(tokens) and tokens[at].among("adverb"):
+        at += 1
+    return at < len(tokens) and (tokens[at].among("auxiliary") or tokens[at].form in ("s", "past"))
+
+
+def _has_verb(piece: Sequence[Token]) -> bool:
+    for at, token in enumerate(piece):
+        if token.among("auxiliary") or token.among("subject"):
+            return True
+        after_article = at > 0 and piece[at - 1].among("determiner")
+        if token.form and not after_article and at + 1 < len(piece) and token.word != "called":
+            following = piece[at + 1]
+            gerund_ends_list = token.form == "ing" and not following.among("preposition")
+            if not gerund_ends_list and token.word != "named":
+                return True
+    return False
+
+
+def _continues(before: Sequence[Token], link: Sequence[Token], piece: Sequence[Token]) -> bool:
+    """Whether a piece is more of the clause before it: a list item, an apposition or a time."""
+    if not link or len(before) > _LONGEST_CLAUSE:
+        return False
+    if all(token.word == TIME or token.among("adverb") for token in before):
+        return all(token.word in (",", ":") for token in link)
+    if any(token.word not in _SOFT_LINKS for token in link):
+        return link[0].word in ("-", "–", "—", ":") and all(t.word == TIME for t in piece)
+    if not _has_verb(piece):
+        dated = any(t.word == TIME for t in before) and any(t.word == TIME for t in piece)
+        return not dated and piece[0].word not in ("now", "still", "currently", "no")
+    return not _has_verb(before) and _is_one_subject(before, link[-1].word, piece)
+
+
+def _is_one_subject(before: Sequence[Token], link: str, piece: Sequence[Token]) -> bool:
+    """`Ana and I | live`, or `my sister, Ilse, | lives`."""
+    if link in ("and", "&"):
+        return before[-1].name or before[-1].word == "me" or is_a(before[-1].word, "person")
+    described = any(is_a(t.word, "person") or is_a(t.word, "pet") for t in before[-4:])
+    return described and (_is_finite(piece, 0) or (piece[0].name and not before[-1].name))
+
+
+def _mark_moods(found: Sequence[Clause], asked: bool) -> None:
+    """A supposition, wish or report covers the rest of its sentence, up to a `but`."""
+    unreal = False
+    for at, clause in enumerate(found):
+        before = found[at - 1] if at else None
+        if clause.link in words("contrast"):
+            unreal = False
+        embedded = before is not None and clause.link in ("", "that", "where", "when")
+        denied = embedded and before is not None and before.has("negation") and before.has("belief")
+        unreal = unreal or denied or clause.link in words("condition")
+        cue = position("unreal", clause.said)
+        clause.unreal = unreal or (cue is not None and not _trails(clause, cue))
+        unreal = unreal or (cue is not None and clause.has("governing"))
+        clause.question = _is_question(clause) or (
+            embedded and before is not None and before.question
+        )
+    if asked and found and not any(clause.question for clause in found):
+        found[-1].question = True
+        for clause in found[:-1]:
+            clause.question = not any(token.word in ("i", "we", "my") for token in clause.tokens)
+
+
+def _trails(clause: Clause, cue: int) -> bool:
+    """Whether a cue comes after the clause has said its piece, as in unpunctuated chat."""
+    return any(token.name for token in clause.tokens[2:cue]) and not clause.has("joke")
+
+
+def _is_question(clause: Clause) -> bool:
+    core = clause.core
+    if not core:
+        return False
+    if core[0].among("question") or length_at("request", said(core), 0):
+        return True
+    inverted = len(core) > 1 and core[0].among("auxiliary") and core[0].word != "been"
+    if not inverted or core[1].among("subject"):
+        return inverted
+    return core[1].name and clause.link not in ("and", "but", "who", "which", "then")

@@ -1,0 +1,197 @@
+"""Frames: the words around a verb or a noun that express a predicate."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import NamedTuple
+
+from hitherto.extract.builtin.lexicon import length_at, sections, singular, words
+from hitherto.extract.builtin.phrases import Phrase, head_at, word_at
+from hitherto.extract.builtin.slots import FILLERS, Site
+from hitherto.extract.builtin.tokens import said
+
+_SLOT = re.compile(r"\{([\w!]+)(?:>(\w+))?\}")
+_LONGEST_GAP = 4
+_LONGEST_LIST = 12
+
+
+class Element(NamedTuple):
+    """`kind` is words, class, noun, slot, gap or end."""
+
+    kind: str
+    name: str = ""
+    choices: frozenset[str] = frozenset()
+    role: str = ""
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class Frame:
+    predicate: str
+    subject_kind: str
+    effect: str
+    flags: frozenset[str]
+    elements: tuple[Element, ...]
+
+
+@dataclass(frozen=True)
+class Match:
+    """`roles` maps object, subject, old, new or another predicate to the names that fill it."""
+
+    frame: Frame
+    end: int
+    score: int = 0
+    roles: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+def parse_frame(heading: str, line: str) -> Frame:
+    predicate, subject_kind = heading.split()
+    mode, *parts = line.split()
+    effect, *flags = mode.split("+")
+    elements = tuple(_element(part) for part in parts)
+    return Frame(predicate, subject_kind, effect, frozenset(flags), elements)
+
+
+def _element(part: str) -> Element:
+    optional, part = part.endswith("?"), part.removesuffix("?")
+    if slot := _SLOT.fullmatch(part):
+        return Element("slot", slot[1], role=slot[2] or "object", optional=optional)
+    if part[0] in "@%" and part[1:].isidentifier():
+        return Element("class" if part[0] == "@" else "noun", part[1:], optional=optional)
+    if part in ("~", "$"):
+        return Element("gap" if part == "~" else "end")
+    return Element("words", choices=frozenset(part.split("|")), optional=optional)
+
+
+class FrameIndex:
+    """Frames by the word with which they may open."""
+
+    def __init__(self, frames: Iterable[Frame]) -> None:
+        self._by_word: dict[str, list[Frame]] = defaultdict(list)
+        self.tails: dict[str, list[Frame]] = defaultdict(list)
+        for frame in frames:
+            if frame.effect == "tail":
+                self.tails[frame.predicate].append(frame)
+                continue
+            for word in _openers(frame):
+                self._by_word[word].append(frame)
+
+    def opening_with(self, *spellings: str) -> list[Frame]:
+        return [frame for word in dict.fromkeys(spellings) for frame in self._by_word.get(word, ())]
+
+
+def _openers(frame: Frame) -> set[str]:
+    """A verb frame is filed under its verb, and one after `be` also under the word that follows."""
+    first, second = frame.elements[0], frame.elements[1 % len(frame.elements)]
+    if first.kind == "slot":
+        return {f"{{{first.name}}}"}
+    if first.choices == {"be"} and second.kind == "words" and not second.optional:
+        return {f"be {choice}" for choice in second.choices}
+    choices = first.choices | (second.choices if first.optional else frozenset())
+    return {entry.split()[0] for entry in choices or words(first.name)}
+
+
+@cache
+def builtin_frames(file: str) -> FrameIndex:
+    return FrameIndex(parse_frame(heading, line) for heading, line in sections(file))
+
+
+def match_frame(frame: Frame, site: Site, at: int) -> Match | None:
+    return next(_matches(Match(frame, at), site, 0), None)
+
+
+def _matches(so_far: Match, site: Site, index: int) -> Iterator[Match]:
+    elements = so_far.frame.elements
+    if index == len(elements):
+        yield so_far
+        return
+    element = elements[index]
+    if element.kind == "slot":
+        steps = _fill(so_far, site, element)
+    else:
+        steps = (
+            replace(so_far, end=end, score=so_far.score + (element.kind != "gap"))
+            for end in _ends(element, site, so_far.end)
+        )
+    for step in steps:
+        subject = step.roles.get("subject")
+        yield from _matches(step, replace(site, subject=subject[0]) if subject else site, index + 1)
+    if element.optional:
+        yield from _matches(so_far, site, index + 1)
+
+
+def _ends(element: Element, site: Site, at: int) -> Iterator[int]:
+    tokens = site.tokens
+    if element.kind == "end":
+        if at >= len(tokens) or not tokens[at].is_word or tokens[at].among("closer"):
+            yield at
+    elif element.kind == "gap":
+        for end in range(at, min(at + _LONGEST_GAP, len(tokens)) + 1):
+            yield end
+            if end < len(tokens) and (not tokens[end].is_word or tokens[end].among("gap_stop")):
+                return
+    elif at < len(tokens):
+        yield from _word_ends(element, site, at)
+
+
+def _word_ends(element: Element, site: Site, at: int) -> Iterator[int]:
+    token = site.tokens[at]
+    if element.kind == "words":
+        if token.word in element.choices or token.lemma in element.choices:
+            yield at + 1
+    elif element.kind == "noun":
+        if end := head_at(site.tokens, at, element.name):
+            yield end
+    elif length := length_at(element.name, said(site.tokens[at : at + 5]), 0):
+        yield at + length
+    elif {token.lemma, singular(token.word)} & words(element.name):
+        yield at + 1
+
+
+def _fill(so_far: Match, site: Site, element: Element) -> Iterator[Match]:
+    """The slot's phrase with those coordinated with it, and then the phrase alone."""
+    fill = FILLERS[element.name]
+    at = so_far.end + (word_at(site.tokens, so_far.end) == "both")
+    if at >= len(site.tokens) or not (first := fill(site, at)):
+        return
+    listed = [first] if element.name == "owner" else _coordinated(site, element, first)
+    for phrases in (listed, [first]) if len(listed) > 1 else (listed,):
+        roles = so_far.roles | {element.role: tuple(phrase.text for phrase in phrases)}
+        yield Match(so_far.frame, phrases[-1].end, so_far.score + 1 + first.fit, roles)
+
+
+def _coordinated(site: Site, element: Element, first: Phrase) -> list[Phrase]:
+    """A list counts up to its last `and`: after a bare comma may come anything."""
+    phrases, closed = [first], 1
+    while len(phrases) < _LONGEST_LIST:
+        at = phrases[-1].end
+        link = word_at(site.tokens, at)
+        if link not in (",", "and", "&", "+", "/") or at + 1 >= len(site.tokens):
+            break
+        repeated = word_at(site.tokens, at + 1) in ("in", "at", "to", "on") and link == "and"
+        if not (following := FILLERS[element.name](site, at + 1 + repeated)):
+            break
+        phrases.append(following)
+        if link != "," or (following.fit and element.name.startswith(("language", "tool"))):
+            closed = len(phrases)
+    return phrases[:closed]
+
+
+def with_tails(match: Match, site: Site, index: FrameIndex) -> Match:
+    """Add what the rest of the clause says of the same fact: `as a nurse`, `from Heroku`."""
+    at = match.end
+    while at < len(site.tokens) and not site.tokens[at].among("gap_stop"):
+        tails = (match_frame(frame, site, at) for frame in index.tails[match.frame.predicate])
+        if tail := next((tail for tail in tails if tail), None):
+            match = replace(match, roles=tail.roles | match.roles, score=match.score + tail.score)
+        elif not site.tokens[at].is_word and at > match.end:
+            break
+        at = tail.end if tail else at + 1
+    return match
+
+
+def best(matches: Sequence[Match]) -> Match | None:
+    """The match that explains most. On a tie, the frame that is listed first."""
+    return max(matches, key=lambda match: match.score, default=None)

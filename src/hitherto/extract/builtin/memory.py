@@ -1,0 +1,188 @@
+"""What is believed so far, and what the conversation has lately been about."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from hitherto.timeline.bounds import to_moment
+from hitherto.timeline.names import name_key
+from hitherto.timeline.ontology import Ontology
+from hitherto.timeline.results import Fact
+
+# Who "we" is when a team speaks and names no project.
+TEAM = "Team"
+# How many messages back a pronoun, an answer or a correction reaches.
+REACH = 4
+_MOST_VALUES = 50
+_MOST_REFERENTS = 8
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A claim in the making, or one that is believed."""
+
+    subject: str
+    predicate: str
+    object: str
+    kind: Literal["holds", "ended", "never"] = "holds"
+    valid_from: str | None = None
+    valid_to: str | None = None
+    ongoing: bool = False
+    alongside: bool = False
+    planned: bool = False
+    reason: str | None = None
+    # The moment at which it was said, and the span of its quote.
+    at: int = 0
+    span: tuple[int, int] = (0, 0)
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return name_key(self.subject), self.predicate, name_key(self.object)
+
+    @property
+    def is_open(self) -> bool:
+        return self.kind == "holds" and self.ongoing
+
+
+class Beliefs:
+    """The latest word on each subject, predicate and object."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+        self._values: dict[tuple[str, str], dict[str, Finding]] = defaultdict(dict)
+        self._as_subject: dict[str, set[str]] = defaultdict(set)
+        self._as_object: dict[str, set[str]] = defaultdict(set)
+        self.names: set[str] = set()
+
+    def load(self, facts: Iterable[Fact]) -> None:
+        """Stored facts overrule whatever was gathered from the messages before."""
+        stored = []
+        for fact in facts:
+            if fact.status not in ("superseded", "retracted"):
+                stored.append(_believed(fact))
+        for finding in sorted(stored, key=lambda finding: (finding.is_open, finding.at)):
+            self._keep(finding)
+
+    def note(self, finding: Finding) -> None:
+        subject, predicate, value = finding.key
+        values = self._values[subject, predicate]
+        if finding.kind == "never":
+            values.pop(value, None)
+            return
+        replaces = self._ontology.predicate(predicate).single and not finding.alongside
+        if finding.is_open and replaces and not (value in values and values[value].is_open):
+            values |= {key: replace(old, ongoing=False) for key, old in values.items()}
+        self._keep(finding)
+
+    def _keep(self, finding: Finding) -> None:
+        self._keep_one_way(finding)
+        if self._ontology.predicate(finding.predicate).symmetric:
+            self._keep_one_way(replace(finding, subject=finding.object, object=finding.subject))
+
+    def _keep_one_way(self, finding: Finding) -> None:
+        subject, predicate, value = finding.key
+        values = self._values[subject, predicate]
+        old = values.pop(value, None)
+        if old and old.is_open and finding.is_open and not finding.valid_from:
+            finding = replace(finding, valid_from=old.valid_from)
+        values[value] = finding
+        if len(values) > _MOST_VALUES:
+            del values[next(iter(values))]
+        self._as_subject[subject].add(predicate)
+        self._as_object[value].add(predicate)
+        self.names.add(subject)
+        if not self._ontology.predicate(predicate).value and not finding.object.islower():
+            self.names.add(value)
+
+    def values(self, subject: str, predicate: str) -> list[Finding]:
+        """Open and closed, the latest said last."""
+        return list(self._values.get((name_key(subject), predicate), {}).values())
+
+    def current(self, subject: str, predicate: str) -> list[Finding]:
+        return [finding for finding in self.values(subject, predicate) if finding.is_open]
+
+    def about(self, subject: str) -> list[Finding]:
+        predicates = sorted(self._as_subject.get(name_key(subject), ()))
+        found = [value for predicate in predicates for value in self.values(subject, predicate)]
+        return sorted(found, key=lambda finding: finding.at)
+
+    def is_subject_of(self, name: str, *predicates: str) -> bool:
+        return not self._as_subject.get(name_key(name), set()).isdisjoint(predicates)
+
+    def is_object_of(self, name: str, *predicates: str) -> bool:
+        return not self._as_object.get(name_key(name), set()).isdisjoint(predicates)
+
+
+def _believed(fact: Fact) -> Finding:
+    said_at = [to_moment(source.at) for source in fact.sources]
+    return Finding(
+        fact.subject,
+        fact.predicate,
+        fact.object,
+        valid_from=fact.valid_from,
+        valid_to=fact.valid_to,
+        ongoing=fact.status == "active",
+        planned=fact.status == "planned",
+        at=max(said_at, default=to_moment(fact.recorded_at)),
+    )
+
+
+@dataclass(frozen=True)
+class Referent:
+    """Someone or something that a pronoun may mean. An unnamed one has the name ""."""
+
+    name: str
+    kind: str  # he, she, person, thing or unknown
+    turn: int
+    is_subject: bool = False
+
+
+class Discourse:
+    """The last few messages: who was mentioned, and what was claimed."""
+
+    def __init__(self) -> None:
+        self.turn = 0
+        self._referents: list[Referent] = []
+        self._claims: list[tuple[int, str, list[Finding]]] = []
+
+    def next_turn(self) -> None:
+        self.turn += 1
+        self._referents = [each for each in self._referents if self.turn - each.turn <= REACH]
+        self._claims = [each for each in self._claims if self.turn - each[0] <= REACH]
+
+    def mention(self, name: str, kind: str, is_subject: bool = False) -> None:
+        same = [each for each in self._referents if name and each.name == name]
+        if same and kind in ("unknown", "person") and same[-1].kind != "unknown":
+            kind = same[-1].kind
+        is_subject = is_subject or any(e.is_subject and e.turn == self.turn for e in same)
+        others = [each for each in self._referents if each not in same]
+        self._referents = [*others[-_MOST_REFERENTS:], Referent(name, kind, self.turn, is_subject)]
+
+    def referents(self, *kinds: str) -> list[Referent]:
+        """The latest first."""
+        return [each for each in reversed(self._referents) if each.kind in kinds]
+
+    def antecedent(self, *kinds: str) -> str | None:
+        """The one fit in the latest message that has any, or else its latest subject."""
+        fits = self.referents(*kinds)
+        latest = [each for each in fits if each.turn == fits[0].turn]
+        if len(latest) > 1:
+            sure = [each for each in latest if each.kind == kinds[0]]
+            subjects = [each for each in sure or latest if each.is_subject]
+            latest = subjects[:1] or sure
+        return latest[0].name or None if len(latest) == 1 else None
+
+    def remember(self, speaker: str, findings: list[Finding]) -> None:
+        if held := [finding for finding in findings[-_MOST_VALUES:] if finding.kind == "holds"]:
+            self._claims.append((self.turn, speaker, held))
+
+    def last_claims(self, speaker: str | None = None) -> list[Finding]:
+        """What the latest message with claims said to hold, by that speaker if one is given."""
+        for _, who, findings in reversed(self._claims):
+            if speaker in (None, who):
+                return findings
+        return []
+
+    def recent_claims(self) -> list[Finding]:
+        return [finding for _, _, findings in self._claims for finding in findings]

@@ -1,0 +1,90 @@
+"""Reads a conversation, message by message, through the stages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hitherto.extract.builtin.answers import asked_for
+from hitherto.extract.builtin.clauses import clauses
+from hitherto.extract.builtin.lexicon import occurs
+from hitherto.extract.builtin.memory import REACH, Beliefs, Discourse, Finding
+from hitherto.extract.builtin.own_predicates import own_frames
+from hitherto.extract.builtin.scene import Scene
+from hitherto.extract.builtin.screen import own_words, sentences
+from hitherto.extract.builtin.sentence import Question, SentenceReader
+from hitherto.extract.builtin.timing import Clock, mark_times
+from hitherto.extract.builtin.tokens import Token, said, tokenize
+from hitherto.extract.protocol import DEFAULT_SPEAKER
+from hitherto.timeline.bounds import DAY, to_moment
+from hitherto.timeline.ontology import Ontology
+from hitherto.timeline.results import StoredMessage
+
+
+class Reader:
+    def __init__(self, ontology: Ontology) -> None:
+        self.beliefs = Beliefs(ontology)
+        self._ontology = ontology
+        self._frames = own_frames(ontology)
+        self._discourse = Discourse()
+        self._question: Question | None = None
+        # The turn and the moment at which a game of pretending was last proposed.
+        self._game: tuple[int, int] | None = None
+
+    def read(self, message: StoredMessage) -> list[Finding]:
+        self._discourse.next_turn()
+        text = own_words(message.text) if message.role in ("user", "assistant") else ""
+        clock = Clock(to_moment(message.at), self._ontology.time_zone)
+        speaker = message.speaker or DEFAULT_SPEAKER
+        scene = Scene(self._ontology, self.beliefs, self._discourse, clock, speaker, text)
+        question, self._question = self._question, None
+        if question and question.asker == speaker and message.role == "user":
+            question = None
+        for span in sentences(text):
+            if message.role != "user" and text[span[1] - 1] != "?":
+                continue
+            if not (tokens := tokenize(text, *span, self.beliefs.names)):
+                continue
+            if message.role == "user" and not self._is_pretending(tokens, clock):
+                self._read_sentence(scene, span, tokens, question)
+                question = None if scene.found else question
+            if tokens[-1].word == "?":
+                self._note_question(scene, tokens, "" if message.role != "user" else speaker)
+        self._discourse.remember(speaker, scene.found)
+        return scene.found
+
+    def _read_sentence(
+        self, scene: Scene, span: tuple[int, int], tokens: list[Token], question: Question | None
+    ) -> None:
+        scene.span = span
+        scene.casual = not any(t.text != t.text.lower() and t.word != "i" for t in tokens[1:])
+        found = clauses(mark_times(scene.text, tokens, scene.clock))
+        SentenceReader(scene, found, self._frames, question).read()
+
+    def _is_pretending(self, tokens: Sequence[Token], clock: Clock) -> bool:
+        words = said(tokens)
+        if occurs("game_over", words):
+            self._game = None
+        elif occurs("game", words):
+            self._game = (self._discourse.turn, clock.moment)
+        if self._game is None:
+            return False
+        turn, moment = self._game
+        return self._discourse.turn - turn <= REACH and clock.moment - moment < DAY // 4
+
+    def _note_question(self, scene: Scene, tokens: Sequence[Token], asker: str) -> None:
+        words = said(tokens)
+        names = [token.text for token in tokens[1:] if token.name]
+        about: str | None = None
+        if not {"you", "your", "we", "our"} & set(words):
+            pronoun = next((word for word in words if word in ("he", "she", "it")), None)
+            kinds = ("thing",) if pronoun == "it" else (pronoun or "", "person")
+            about = " ".join(names) or (
+                scene.discourse.antecedent(*kinds, "unknown") if pronoun else None
+            )
+            if not about and (asker or pronoun):
+                return
+        before = self._question or Question(asker, (), about, when=False)
+        self._question = replace(
+            before,
+            predicates=(*before.predicates, *asked_for(tokens))[:4],
+            when=before.when or occurs("asking_when", words),
+        )

@@ -1,0 +1,218 @@
+"""Second thoughts: corrections, jokes owned up to, plans that fell through, and added dates."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from hitherto.extract.builtin.clauses import Clause
+from hitherto.extract.builtin.lexicon import length_at, words
+from hitherto.extract.builtin.memory import Finding
+from hitherto.extract.builtin.phrases import word_at
+from hitherto.extract.builtin.scene import Scene
+from hitherto.extract.builtin.slots import Site, filler_for, sorts
+from hitherto.extract.builtin.tense import times_of
+from hitherto.extract.builtin.tokens import Token, said
+from hitherto.timeline.bounds import DAY
+from hitherto.timeline.names import name_key
+
+# Within this time, "actually, I live in Porto" puts a slip right. Later it tells of a change.
+_SLIP = DAY // 24
+
+
+def cancelled(finding: Finding) -> Finding:
+    """It was never so. Only from its own start, so that an earlier spell stays."""
+    never = Finding(finding.subject, finding.predicate, finding.object, "never")
+    return replace(never, valid_from=finding.valid_from)
+
+
+def corrected(scene: Scene, clause: Clause, finding: Finding, is_change: bool) -> list[Finding]:
+    """A new claim, after the claims that it puts right."""
+    if finding.kind != "holds" or finding.alongside or not scene.cues & {"correction", "rethink"}:
+        return [finding]
+    values = scene.beliefs.values(finding.subject, finding.predicate)
+    same = [each for each in values if each.key == finding.key and each.kind == "holds"]
+    if same and finding.valid_from and finding.valid_from != same[0].valid_from:
+        return [cancelled(same[0]), finding]
+    lately = [each for each in values if scene.clock.moment - each.at <= _SLIP]
+    if "correction" not in scene.cues:
+        values = [] if is_change or clause.has("now") else lately
+    elif not scene.ontology.predicate(finding.predicate).single:
+        values = lately[-1:]
+    elif clause.has("now"):
+        values = lately
+    rivals = [
+        each
+        for each in values
+        if each.key != finding.key
+        and (each.planned if finding.planned else each.is_open)
+        and (each.at < scene.clock.moment or each.span != scene.span)
+    ]
+    single = scene.ontology.predicate(finding.predicate).single
+    if len(rivals) != 1 or same or not (single or "correction" in scene.cues):
+        return [finding]
+    return [
+        cancelled(rivals[0]),
+        replace(finding, valid_from=finding.valid_from or rivals[0].valid_from),
+    ]
+
+
+def repairs(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Finding]:
+    """What a clause with no frame of its own does to the claims before it."""
+    if clause.has("fell_through"):
+        return _fell_through(scene, clause)
+    last = scene.last_claims()
+    if clause.has("retraction") and (scene.found or _is_prompt(scene, last)):
+        return [cancelled(finding) for finding in last]
+    if clause.has("swapped") and len(last) == 2:
+        first, second = last
+        swapped = [replace(first, object=second.object), replace(second, object=first.object)]
+        return [*map(cancelled, last), *swapped]
+    if clause.has("side_job") and len(last) == 1 and last[0].is_open:
+        return _alongside(scene, last[0])
+    return _replaced(scene, clause, others) or _dated(scene, clause)
+
+
+def _is_prompt(scene: Scene, last: Sequence[Finding]) -> bool:
+    return bool(last) and scene.clock.moment - last[0].at <= _SLIP
+
+
+def _alongside(scene: Scene, finding: Finding) -> list[Finding]:
+    return [] if finding.alongside else [cancelled(finding), replace(finding, alongside=True)]
+
+
+def _candidates(scene: Scene, tokens: Sequence[Token]) -> list[Finding]:
+    """The claims that a remark may be about, the likeliest last."""
+    subjects = [scene.speaker, *(token.text for token in tokens if token.name)]
+    believed = [each for name in subjects for each in scene.beliefs.about(name)]
+    recent = scene.discourse.recent_claims() + scene.found[-20:]
+    return [each for each in believed + recent if each.kind == "holds"]
+
+
+def _names(tokens: Sequence[Token], finding: Finding) -> bool:
+    parts = set(name_key(finding.object).split()) - words("function")
+    return not parts.isdisjoint(said(tokens))
+
+
+def _fell_through(scene: Scene, clause: Clause) -> list[Finding]:
+    plans = {each.key: each for each in _candidates(scene, clause.tokens) if each.planned}
+    named = [plan for plan in plans.values() if _names(clause.tokens, plan)]
+    if not named and any(token.name for token in clause.tokens):
+        named = [plan for plan in plans.values() if name_key(plan.subject) in clause.said]
+    elif not named and _is_about_a_plan(clause):
+        named = [p for p in plans.values() if p.at == max(each.at for each in plans.values())]
+    return [cancelled(plan) for plan in named]
+
+
+def _is_about_a_plan(clause: Clause) -> bool:
+    """`That fell through` and `the move is off` are; `the picnic got cancelled` is not."""
+    first = clause.core[0]
+    return first.among("subject") or first.word in ("that", "not") or clause.has("plan")
+
+
+def _replaced(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Finding]:
+    """`Porto, not Lisbon`, `I meant Porto` and `*Porto`."""
+    tokens = [token for each in others for token in each.core]
+    wrong = _denied_value(scene, tokens)
+    if wrong is None:
+        starred = scene.text.strip().startswith("*") != scene.text.strip().endswith("*")
+        if not (starred or scene.cues & {"correction", "rethink"}):
+            return []
+    if not (offered := _offered(clause, bare=wrong is not None or "rethink" not in scene.cues)):
+        return []
+    last = scene.last_claims()
+    targets = (
+        [wrong] if wrong else last if _is_prompt(scene, last) or "correction" in scene.cues else []
+    )
+    fits = [(target, value) for target in targets if (value := _value_for(scene, target, offered))]
+    if len(fits) > 1:
+        fits = [(t, value) for t, value in fits if sorts(scene, t.object) & sorts(scene, value)]
+    if len(fits) != 1 or name_key(fits[0][1]) == name_key(fits[0][0].object):
+        return []
+    target, value = fits[0]
+    return [cancelled(target), replace(target, object=value)]
+
+
+def _denied_value(scene: Scene, tokens: Sequence[Token]) -> Finding | None:
+    for at, token in enumerate(tokens):
+        if token.word == "not":
+            skip = word_at(tokens, at + 1) in words("function")
+            named = tokens[at + 1 + skip : at + 3 + skip]
+            for each in reversed(_candidates(scene, tokens)):
+                if _names(named[:1], each) or (not skip and _names(named, each)):
+                    return each
+    return None
+
+
+def _offered(clause: Clause, bare: bool) -> Sequence[Token]:
+    """The words put forward as the right ones."""
+    tokens = clause.core
+    for at in range(len(tokens)):
+        if length := length_at("offering", said(tokens), at):
+            return tokens[at + length :]
+    return tokens if bare or len(tokens) <= 3 else ()
+
+
+def _value_for(scene: Scene, target: Finding, tokens: Sequence[Token]) -> str | None:
+    if not (fill := filler_for(target.predicate)):
+        return None
+    site = Site(scene, tokens, target.subject, target.predicate)
+    starts = [0, *(at + 1 for at, token in enumerate(tokens[:4]) if not token.is_word)]
+    for at in (at + (word_at(tokens, at) in ("in", "at", "to", "on")) for at in starts):
+        found = fill(site, at) if at < len(tokens) and word_at(tokens, at - 1) != "not" else None
+        if found and word_at(tokens, found.end) in ("", ",", "not", "*", "sorry"):
+            return found.text
+    return None
+
+
+def denied_after(scene: Scene, clause: Clause, found: Sequence[Finding]) -> Iterator[Finding]:
+    """`I live in Porto, not Lisbon`: Lisbon goes, and Porto takes its dates."""
+    wrong = _denied_value(scene, clause.core)
+    for finding in found:
+        rival = wrong and wrong.key[:2] == finding.key[:2] and wrong.key != finding.key
+        if wrong and rival and finding.kind == "holds":
+            if clause.has("now") or clause.has("no_longer"):
+                yield Finding(wrong.subject, wrong.predicate, wrong.object, "ended")
+            else:
+                yield cancelled(wrong)
+                finding = replace(finding, valid_from=finding.valid_from or wrong.valid_from)
+        yield finding
+
+
+def _dated(scene: Scene, clause: Clause) -> list[Finding]:
+    """`I start in June`, `since 2019`, `sorry, it was March`: the date of what was just said."""
+    last = scene.last_claims(scene.speaker)
+    leftover = [token for token in clause.core if token.is_word and not token.among("dating")]
+    if not clause.times or not last or leftover:
+        return []
+    begins = clause.has("beginning")
+    mends = bool(scene.cues & {"correction", "rethink"})
+    if not (scene.found or begins or mends or "asked_when" in scene.cues or last[0].planned):
+        return []
+    if not (begins or mends or "asked_when" in scene.cues or clause.has("staying")):
+        if not clause.times[0].word or not clause.times[0].text.lower().startswith("since"):
+            return []
+    target = last[-1]
+    group = [each for each in last if each.span == target.span and each.subject == target.subject]
+    return [new for each in group for new in _redated(scene, clause, each, mends)]
+
+
+def _redated(scene: Scene, clause: Clause, finding: Finding, mends: bool) -> list[Finding]:
+    past = any(token.form == "past" or token.word in ("was", "been") for token in clause.core)
+    ahead = not past and (finding.planned or clause.has("beginning"))
+    times = times_of(scene, clause, ahead)
+    start, end = times.start, times.until
+    if times.duration and clause.has("staying") and past and finding.valid_from:
+        start, end = finding.valid_from, scene.clock.after(finding.valid_from, times.duration)
+    elif times.duration and not start and not finding.valid_from:
+        waits = ahead or "another" in clause.times[0].text
+        when = scene.clock.resolve(f"in {times.duration}", "future") if waits else None
+        start = when.start if when else scene.clock.ago(times.duration)
+    elif finding.valid_from and not (mends or finding.planned or end):
+        return []
+    if not (start or end):
+        return []
+    planned = scene.clock.is_ahead(start)
+    ongoing = (
+        not planned and not scene.clock.is_behind(end) and (finding.ongoing or finding.planned)
+    )
+    dated = replace(finding, valid_from=start or finding.valid_from, valid_to=end)
+    return [cancelled(finding), replace(dated, planned=planned, ongoing=ongoing)]

@@ -1,0 +1,51 @@
+"""Everything that the stages know while they read one message."""
+
+from dataclasses import dataclass, field
+
+from hitherto.extract.builtin.memory import Beliefs, Discourse, Finding
+from hitherto.extract.builtin.timing import Clock
+from hitherto.timeline.names import name_key
+from hitherto.timeline.ontology import Ontology
+
+_OF_PEOPLE = ("lives_in", "works_at", "job_title", "reports_to", "married_to", "studies_at")
+_TO_PEOPLE = ("reports_to", "married_to", "led_by", "knows", "parent_of", "sibling_of")
+_OF_THINGS = ("deploys_to", "status", "depends_on", "led_by", "owned_by", "based_in")
+_TO_THINGS = ("works_on", "works_at", "uses", "depends_on", "deploys_to", "studies_at", "lives_in")
+
+
+@dataclass
+class Scene:
+    ontology: Ontology
+    beliefs: Beliefs
+    discourse: Discourse
+    clock: Clock
+    speaker: str
+    # The message's own words, with the rest blanked out.
+    text: str
+    # The writer uses no capitals, so a name may have none.
+    casual: bool = False
+    # The classes of cue that the message has shown so far.
+    cues: set[str] = field(default_factory=set)
+    found: list[Finding] = field(default_factory=list)
+    span: tuple[int, int] = (0, 0)
+
+    def is_person(self, name: str) -> bool:
+        return (
+            name_key(name) == name_key(self.speaker)
+            or self.beliefs.is_subject_of(name, *_OF_PEOPLE)
+            or self.beliefs.is_object_of(name, *_TO_PEOPLE)
+            or any(each.name == name for each in self.discourse.referents("he", "she", "person"))
+        )
+
+    def is_thing(self, name: str) -> bool:
+        return self.beliefs.is_subject_of(name, *_OF_THINGS) or self.beliefs.is_object_of(
+            name, *_TO_THINGS
+        )
+
+    def is_pet(self, name: str) -> bool:
+        return self.beliefs.is_object_of(name, "has_pet")
+
+    def last_claims(self, speaker: str | None = None) -> list[Finding]:
+        """What was last said to hold: in this message, or else in one just before."""
+        held = [finding for finding in self.found[-20:] if finding.kind == "holds"]
+        return held or self.discourse.last_claims(speaker)

@@ -1,0 +1,138 @@
+"""Reads one sentence's clauses in turn, each in the light of those before it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from hitherto.extract.builtin import decisions, repairs
+from hitherto.extract.builtin.answers import answered
+from hitherto.extract.builtin.clauses import Clause
+from hitherto.extract.builtin.frames import FrameIndex, builtin_frames
+from hitherto.extract.builtin.meaning import from_nouns, from_verb
+from hitherto.extract.builtin.memory import Finding
+from hitherto.extract.builtin.pronouns import NOBODY, Subject, note_mentions, subject_of
+from hitherto.extract.builtin.record import record
+from hitherto.extract.builtin.scene import Scene
+from hitherto.extract.builtin.verbs import VerbGroup, verb_group
+
+_MESSAGE_CUES = ("correction", "rethink", "never")
+
+
+@dataclass(frozen=True)
+class Question:
+    """What the message before asked, and about whom if not the one who answers."""
+
+    asker: str
+    predicates: tuple[str, ...]
+    about: str | None
+    when: bool
+
+
+@dataclass
+class SentenceReader:
+    scene: Scene
+    clauses: Sequence[Clause]
+    own_frames: tuple[FrameIndex, FrameIndex]
+    question: Question | None
+    _subject: Subject | None = None
+    _group: VerbGroup | None = None
+
+    def read(self) -> None:
+        scene = self.scene
+        if any(clause.has("joke") for clause in self.clauses):
+            return
+        for clause in self.clauses:
+            scene.cues.update(cue for cue in _MESSAGE_CUES if clause.has(cue))
+        if self.question and self.question.when:
+            scene.cues.add("asked_when")
+        for at, clause in enumerate(self.clauses):
+            if clause.core or clause.times:
+                self._read_clause(clause, self.clauses[at + 1 : at + 6])
+
+    def _read_clause(self, clause: Clause, later: Sequence[Clause]) -> None:
+        scene = self.scene
+        subject, group = self._parse(clause)
+        if not clause.unreal:
+            granted = from_nouns(scene, clause, group, builtin_frames("noun_frames"))
+            granted += from_nouns(scene, clause, group, self.own_frames[1])
+            stated = self._stated(clause, subject, group, later)
+            known = {finding.key for finding in stated}
+            granted = [finding for finding in granted if finding.key not in known]
+            record(scene, clause, self._corrected(clause, granted, group) + stated)
+            if not stated and not granted and not clause.question:
+                record(scene, clause, self._unframed(clause))
+        note_mentions(scene, clause.core, subject)
+        if group.rest and (group.tense or group.form):
+            self._subject, self._group = subject, group
+
+    def _parse(self, clause: Clause) -> tuple[Subject, VerbGroup]:
+        """The subject, said or understood, and the verb group."""
+        tokens = clause.core
+        if subject := subject_of(self.scene, tokens):
+            group = verb_group(tokens[subject.end :])
+            if group.tense or group.form or group.negated or subject.names:
+                return subject, group
+        group = verb_group(tokens)
+        if clause.link in ("who", "which"):
+            latest = self.scene.discourse.referents("he", "she", "person", "unknown", "thing")[:1]
+            kind = "person" if clause.link == "who" else "thing"
+            return Subject(tuple(each.name for each in latest if each.name), kind), group
+        if self._subject and self._group and self._carries_on(clause):
+            return self._subject._replace(implied=False), self._continued(clause, group)
+        if group.form == "s":
+            name = self.scene.discourse.antecedent("unknown", "he", "she", "person", "thing")
+            return Subject((name,), "unknown", implied=True) if name else NOBODY, group
+        return Subject((self.scene.speaker,), "person", implied=True), group
+
+    def _carries_on(self, clause: Clause) -> bool:
+        subject = self._subject
+        if subject and not subject.names and clause.link not in ("and", "or", "then", "but"):
+            return subject.kind == "person"
+        return not (subject and subject.implied)
+
+    def _continued(self, clause: Clause, group: VerbGroup) -> VerbGroup:
+        """`I will quit and move to Oslo`: the second verb shares the first one's auxiliaries."""
+        before = self._group
+        if before and not group.tense and clause.link in ("and", "or", "then"):
+            if group.form == before.form and group.form in ("base", "ing"):
+                negated = before.negated and clause.link == "or"
+                return replace(before, rest=group.rest, negated=negated or group.negated)
+            if before.copula and not before.negated and group.form in ("", "past"):
+                return replace(group, tense=before.tense, copula=True, contracted=True)
+        return group
+
+    def _stated(
+        self, clause: Clause, subject: Subject, group: VerbGroup, later: Sequence[Clause]
+    ) -> list[Finding]:
+        scene = self.scene
+        if found := decisions.labelled(scene, clause, later):
+            return found
+        conditional = any(each.link in ("if", "unless", "once", "assuming") for each in later[:2])
+        if clause.question or (conditional and (group.tense == "future" or group.form == "ing")):
+            return []
+        found = from_verb(scene, clause, subject, group, self.own_frames[0]) or from_verb(
+            scene, clause, subject, group, builtin_frames("verb_frames")
+        )
+        if why := found and decisions.reason(scene, clause, later):
+            found = [replace(each, reason=why) if each.kind == "holds" else each for each in found]
+        found = self._corrected(clause, list(repairs.denied_after(scene, clause, found)), group)
+        found += decisions.decided(scene, clause, subject, group, later)
+        if (inner := decisions.carried_out(group)) and clause.times:
+            found += from_verb(scene, clause, subject, inner, builtin_frames("verb_frames"))
+        return found or decisions.promised(scene, clause, subject, group, later)
+
+    def _corrected(self, clause: Clause, found: list[Finding], group: VerbGroup) -> list[Finding]:
+        if any(finding.kind == "never" for finding in found):
+            return found
+        is_change = group.form in ("past", "ing") and not group.copula
+        return [
+            each
+            for finding in found
+            for each in repairs.corrected(self.scene, clause, finding, is_change)
+        ]
+
+    def _unframed(self, clause: Clause) -> list[Finding]:
+        question = self.question
+        if question and question.predicates and not self.scene.found:
+            if found := answered(self.scene, clause, question.predicates, question.about):
+                return found
+        return repairs.repairs(self.scene, clause, self.clauses[:8])

@@ -1,0 +1,98 @@
+"""Words, with their lemmas and whether they are names."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+
+from hitherto.extract.builtin.lexicon import is_a, is_common, spellings, verb_forms, words
+
+_LETTER = r"[\w\u0300-\u036f]"
+_TOKEN = re.compile(
+    rf"[$€£¥₹]?\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|[$€£¥₹]?{_LETTER}+(?:[-.&'’]{_LETTER}+)*(?:\+\+|#)?"
+    r"|->|--|\S"
+)
+_CLITIC = re.compile(r"(.+?)(n't|'s|'m|'re|'ve|'ll|'d)")
+_CLITICS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
+TIME = "<time>"
+
+
+@dataclass(slots=True)
+class Token:
+    """`word` is `text` in lower case and spelt out. `form` is set for verbs."""
+
+    text: str
+    word: str
+    start: int
+    end: int
+    lemma: str = ""
+    form: str = ""
+    name: bool = False
+
+    @property
+    def is_word(self) -> bool:
+        return self.word[0].isalnum()
+
+    def among(self, word_class: str) -> bool:
+        """Whether it is an ordinary word of that class."""
+        return not self.name and self.word in words(word_class)
+
+
+def said(tokens: Sequence[Token]) -> list[str]:
+    return [token.word for token in tokens]
+
+
+def tokenize(text: str, start: int, end: int, known: Container[str] = ()) -> list[Token]:
+    """The tokens of one sentence. `known` holds lower-case names, which need no capital."""
+    tokens = [token for match in _TOKEN.finditer(text, start, end) for token in _split(match)]
+    shouted = text[start:end].isupper()
+    for at, token in enumerate(tokens):
+        opens = at == 0 or not (tokens[at - 1].is_word or tokens[at - 1].word in ",&/")
+        token.name = _is_name(token, opens or shouted, known)
+        forms = None if token.name else verb_forms().get(token.word)
+        token.lemma, token.form = forms or (token.word, "")
+    for at, token in enumerate(tokens[:-1]):
+        _settle_clitic(token, tokens[at - 1], tokens[at + 1])
+    return tokens
+
+
+def _split(match: re.Match[str]) -> Iterator[Token]:
+    text, (start, end) = match[0], match.span()
+    word = text.lower().replace("’", "'")
+    if word in spellings() and not (len(text) > 1 and text.isupper() and "'" not in word):
+        yield from (Token(part, part, start, end) for part in spellings()[word])
+    elif "'" in word and (parts := _CLITIC.fullmatch(word)):
+        cut = len(text) - len(parts[2])
+        yield Token(text[:cut], parts[1], start, start + cut)
+        yield Token(parts[2], _CLITICS.get(parts[2], parts[2]), start + cut, end)
+    else:
+        yield Token(text, word, start, end)
+
+
+def _is_name(token: Token, opens: bool, known: Container[str]) -> bool:
+    text, word = token.text, token.word
+    if not token.is_word:
+        return False
+    if word in words("function"):
+        return text in ("US", "IT") or (word in ("will", "may") and text.istitle() and not opens)
+    if text == word:
+        listed = word in known or word in words("proper")
+        return (listed and not is_common(word)) or (not text.isascii() and text == text.upper())
+    if opens or (text.isupper() and len(text) > 3):
+        return not is_common(word) or (word in known and word not in verb_forms())
+    return True
+
+
+def _settle_clitic(token: Token, before: Token, after: Token) -> None:
+    """`'s` is a verb or a possessive, and `'d` is had or would."""
+    if token.text == "'d" and (after.form == "past" or after.word == "been"):
+        token.word, token.lemma = "had", "have"
+    elif token.word == "'s" and (before.among("function") or _follows_verb(after)):
+        token.word = token.lemma = "is"
+
+
+def _follows_verb(token: Token) -> bool:
+    if token.name or token.word in ("to", "and", "for") or is_a(token.word, "person"):
+        return False
+    return token.form in ("past", "ing") or any(
+        token.among(word_class) for word_class in ("function", "adverb", "status", "predicative")
+    )
