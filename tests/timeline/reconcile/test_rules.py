@@ -261,7 +261,8 @@ def test_symmetric(claims, facts):
         "A 2012..2015",
     ),
     (
-        "A 2010.. @2020; A 2010..2015 @2021 pins_end anchor=0; A 2012..2015 @2022 pins_start anchor=0",
+        "A 2010.. @2020; A 2010..2015 @2021 pins_end anchor=0;"
+        "A 2012..2015 @2022 pins_start anchor=0",
         "A 2012..2015",
     ),
     (

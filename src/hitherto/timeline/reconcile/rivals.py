@@ -38,13 +38,16 @@ class Rivalry:
             and not (is_single_valued(lane) and rival.alongside and are_companions(spell, rival))
         ]
 
+    def is_alone(self, spell: Spell) -> bool:
+        return not any(len(self._open[lane]) > spell.is_open for lane in spell.lanes)
+
     def begin(self, spell: Spell) -> None:
         """Rule 4: a new spell closes the open ones that began before it."""
         start = spell.start
         assert start is not None
         if spell.alongside:
             self.share(spell, start)
-            if not any(len(self._open[lane]) > spell.is_open for lane in spell.lanes):
+            if self.is_alone(spell):
                 self._unaccompanied.add(spell)
         if any(claim.closes_nothing or claim.hides_start for claim in spell.claims):
             return

@@ -129,7 +129,7 @@ class Walk:
 
     def _was_always_alongside(self, spell: Spell, said: Stamp) -> bool:
         """It was first told with "also", or "also" can only mean the value that it closed."""
-        return all(said <= claim.said for claim in spell.claims) or not self.rivalry.rivals(spell)
+        return all(said <= claim.said for claim in spell.claims) or self.rivalry.is_alone(spell)
 
     def _begin(self, start: Start, bound: Bound) -> Spell:
         spell = self._new_spell(start.value, bound)
