@@ -33,3 +33,9 @@ def test_order_does_not_matter_and_nothing_gives_nothing(analyse):
     links = links_of(nx.gnm_random_graph(80, 200, seed=2))
     assert analyse(random.Random(3).sample(links, len(links))) == analyse(links)
     assert analyse([]) == analyse([(1, 5, 0, 5)]) == []
+
+
+def test_a_large_graph_is_grouped_about_as_well_as_by_networkx_alone():
+    graph = nx.powerlaw_cluster_graph(1200, 2, 0.6, seed=4)
+    theirs = nx.community.modularity(graph, nx.community.louvain_communities(graph, seed=0))
+    assert nx.community.modularity(graph, communities(links_of(graph))) > 0.97 * theirs

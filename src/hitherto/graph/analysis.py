@@ -1,14 +1,17 @@
-"""What the graph's shape says, by networkx. The same links give the same answer, in any order."""
+"""What the graph's shape says. The same links give the same answer, in any order."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 Link = tuple[int, int, int, int]
+Pairs = dict[tuple[int, int], int]
 
 _DAMPING = 0.85
 _TOLERANCE = 1e-10
 _MOST_ROUNDS = 200
+_FEW_NODES = 500
+_SWEEPS = 3
 
 
 def central_entities(links: Iterable[Link], limit: int | None = None) -> list[tuple[int, float]]:
@@ -45,17 +48,67 @@ def communities(links: Iterable[Link]) -> list[list[int]]:
     """
     import networkx as nx
 
+    pairs = _pairs(links)
+    degrees = _degrees(pairs)
+    members = {entity: [entity] for entity in degrees}
+    # networkx sweeps until nothing moves, which takes seconds on a large graph: shrink it first.
+    while len(members) > _FEW_NODES:
+        before = len(members)
+        pairs, members = _shrink(pairs, members)
+        if len(members) > 0.9 * before:
+            break
     graph: Any = nx.Graph()
-    graph.add_weighted_edges_from((*pair, facts) for pair, facts in _pairs(links).items())
-    degrees = dict(graph.degree(weight="weight"))
+    graph.add_weighted_edges_from((*pair, facts) for pair, facts in pairs.items())
     groups = [
-        sorted(group, key=lambda entity: (-degrees[entity], entity))
-        for group in nx.community.louvain_communities(graph, seed=0, threshold=1e-4)
+        sorted((e for node in nodes for e in members[node]), key=lambda e: (-degrees[e], e))
+        for nodes in nx.community.louvain_communities(graph, seed=0, threshold=1e-4)
     ]
     return sorted(groups, key=lambda group: (-len(group), min(group)))
 
 
-def _pairs(links: Iterable[Link]) -> dict[tuple[int, int], int]:
+def _shrink(pairs: Pairs, members: dict[int, list[int]]) -> tuple[Pairs, dict[int, list[int]]]:
+    """One level of Louvain: each group becomes a node, with its inner facts as a loop."""
+    group = _group(pairs)
+    merged: dict[int, list[int]] = defaultdict(list)
+    for node, entities in members.items():
+        merged[group[node]] += entities
+    between: Pairs = defaultdict(int)
+    for (a, b), facts in pairs.items():
+        between[min(group[a], group[b]), max(group[a], group[b])] += facts
+    return between, merged
+
+
+def _group(pairs: Pairs) -> dict[int, int]:
+    """Move each node to the group beside it that gains most modularity, in a few sweeps."""
+    beside: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for (a, b), facts in pairs.items():
+        if a != b:
+            beside[a].append((b, facts))
+            beside[b].append((a, facts))
+    degrees = _degrees(pairs)
+    total = sum(degrees.values())
+    group = {node: node for node in degrees}
+    sizes = dict(degrees)
+    for node in sorted(beside, key=degrees.__getitem__) * _SWEEPS:
+        ties = {group[node]: 0}
+        for other, facts in beside[node]:
+            ties[group[other]] = ties.get(group[other], 0) + facts
+        sizes[group[node]] -= degrees[node]
+        gains = {near: facts * total - sizes[near] * degrees[node] for near, facts in ties.items()}
+        group[node] = max(gains, key=gains.__getitem__)
+        sizes[group[node]] += degrees[node]
+    return group
+
+
+def _degrees(pairs: Pairs) -> dict[int, int]:
+    degrees: dict[int, int] = defaultdict(int)
+    for (a, b), facts in pairs.items():
+        degrees[a] += facts
+        degrees[b] += facts
+    return degrees
+
+
+def _pairs(links: Iterable[Link]) -> Pairs:
     """How many facts join each two entities. A fact about one entity alone joins nothing."""
     pairs = Counter((a, b) if a < b else (b, a) for _, a, _, b in links if a != b)
     return dict(sorted(pairs.items()))
