@@ -58,6 +58,7 @@ def test_an_accent_far_into_a_windows_file_is_read(tmp_path):
         ("a.json", b"[]", "a.json: holds no messages"),
         ("a.csv", b"subject,predicate,object\n", "a.csv: holds no messages"),
         ("a.txt", b"%PDF-1.7\nAna: hi", "a.txt: is a PDF"),
+        ("a.html", b"<!doctype html><p>Ana: hi", "a.html: is a web page"),
         ("a.bin", bytes(range(128)) * 9, "a.bin: is a binary file"),
         ("a.txt", "Ana: hi\nBo: Привет всем".encode("cp1251"), "line 2: .* save it as UTF-8"),
         ("a.txt", "Zoë: é\n".encode() + b"Bo: \xff", "a.txt line 2: is binary, damaged"),

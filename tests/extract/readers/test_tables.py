@@ -103,3 +103,18 @@ def test_json_records_keep_their_shape(tmp_path, wrap):
 def test_a_mapping_that_names_a_missing_column_is_refused(tmp_path, field):
     with pytest.raises(InvalidInput, match="line 1: no column is called 'gone'"):
         Read(tmp_path / "a.csv", "id,seats\n1,2\n", records=RecordMapping(**{field: "gone"}))
+
+
+def test_record_numbers_as_spreadsheets_show_them(tmp_path):
+    table = 'id,n\na,"1,249.90"\nb,1.2499E+03\nc,1.2.10\nd,NULL\ne,#DIV/0!\nTotal,2499.8\n'
+    read = Read(tmp_path / "a.csv", table, records=RecordMapping())
+    assert [record.data["n"] for record in read.records] == [1249.9, 1249.9, "1.2.10", None]
+    assert read.bad == ["a.csv line 6: a formula failed with #DIV/0!"]
+    read = Read(tmp_path / "a.csv", "id;n\na;1\u00a0249,90\nb;1.200\n", records=RecordMapping())
+    assert [record.data["n"] for record in read.records] == [1249.9]
+    assert "line 3: '1.200' may have a decimal or a thousands mark" in read.bad[0]
+
+
+def test_an_edge_list_is_a_table_of_claims(tmp_path):
+    (claim,) = Read(tmp_path / "a.csv", "source,relation,target\nAna,knows,Bo").claims
+    assert (claim.subject, claim.object, claim.source) == ("Ana", "Bo", None)

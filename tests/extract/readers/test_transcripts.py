@@ -181,3 +181,30 @@ def test_claude_is_the_assistant_only_opposite_a_nameless_user(tmp_path):
 def test_colour_codes_and_padding_are_dropped(tmp_path):
     read = Read(tmp_path / "a.log", "\x1b[32mAna\x1b[0m: a\0\nBo: b")
     assert read.said("speaker", "text") == [("Ana", "a"), ("Bo", "b")]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "## User\n{}\n\n## Assistant\n{}",
+        "You said:\n{}\nChatGPT said:\n{}",
+        "**You**\n{}\n**Claude**\n{}",
+    ],
+)
+def test_a_pasted_chat_keeps_the_assistants_words_apart(tmp_path, layout):
+    read = Read(tmp_path / "a.md", layout.format("Where?", "Lisbon.\nMonday: rain"))
+    assert read.said("role", "text") == [("user", "Where?"), ("assistant", "Lisbon.\nMonday: rain")]
+
+
+def test_a_timed_line_is_never_part_of_the_turn_before(tmp_path):
+    text = "[2026-02-14 09:15] Ana: a\n[2026-02-14 09:16] Bo joined\n[2026-02-14 09:17] +351 21: b"
+    assert Read(tmp_path / "a.txt", text).said("speaker", "role", "text") == [
+        ("Ana", "user", "a"),
+        (None, "system", "Bo joined"),
+        ("+351 21", "user", "b"),
+    ]
+
+
+def test_a_month_is_a_heading_but_a_sentences_date_is_not(tmp_path):
+    read = Read(tmp_path / "a.txt", "March 2026\nAna: I leave on\n2026-05-01\nBo: Ok")
+    assert read.said("text", "at") == [("I leave on\n2026-05-01", "2026-03"), ("Ok", "2026-03")]

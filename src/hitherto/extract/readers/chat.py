@@ -142,10 +142,13 @@ class _Chat:
             return []
         if fields.keys().isdisjoint(_TEXT) and "tool_calls" not in fields:
             raise BadRow(f"text is missing; the fields are {', '.join(fields)[:200] or 'none'}")
+        content = first_of(fields, _TEXT)
+        if isinstance(content, dict) and not {"type", "content_type", *_TEXT} & content.keys():
+            raise BadRow("text: must be a string or a list of blocks")
         return said(
             place,
             self._conversation(fields, outer),
-            text_of(first_of(fields, _TEXT)),
+            text_of(content),
             id=_label(first_of(fields, _ID)),
             at=self._reading.dates.read(_time(fields) or outer.get("at"), place),
             metadata=as_object(fields.get("metadata")),

@@ -57,6 +57,8 @@ def _detects(source: Source) -> bool:
 def _names(written: tuple[str, ...]) -> list[str]:
     """The field that each column fills. One that looks like a slip for a field is refused."""
     fields = [_field(column) for column in written]
+    if "subject" not in fields and "target" in map(field_name, written):  # a graph's edge list
+        fields = ["subject" if field == "source" else field for field in fields]
     exact = {field_name(column) for column in written}
     names = []
     for column, field in zip(written, fields, strict=True):

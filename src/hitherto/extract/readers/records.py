@@ -1,10 +1,11 @@
 """Business records, as CSV, JSON or JSON Lines. They are read only when asked for."""
 
-import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from hitherto.errors import InvalidInput
+from hitherto.extract.readers.cells import typed
 from hitherto.extract.readers.items import Item, ReadRecord
 from hitherto.extract.readers.json_stream import is_json
 from hitherto.extract.readers.objects import Object, as_object, field_name, objects
@@ -14,11 +15,7 @@ from hitherto.extract.readers.times import BadRow
 from hitherto.timeline.inputs import Record
 from hitherto.timeline.ontology import RecordMapping
 
-# No leading zero or plus, and few enough digits for a float: codes and phone numbers stay text.
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?", re.ASCII)
-_DECIMAL_COMMA = re.compile(r"-?(?:0|[1-9]\d{0,12}),\d\d?", re.ASCII)
-_DAY = re.compile(r"\d\d?([/.-])\d\d?\1\d{4}|\d\d?/\d\d?/\d\d|\d{4}/\d\d?/\d\d?", re.ASCII)
-_TRUTH = {"true": True, "false": False}
+_TOTALS = ("total", "totals", "grand total", "sum")
 
 
 class _Records:
@@ -27,7 +24,6 @@ class _Records:
         self._mapping = mapping = reading.options.records or RecordMapping()
         self._used = {mapping.subject, *mapping.fields}
         self._as_text = {mapping.id, mapping.at, mapping.subject}
-        self._decimal_comma = False
 
     def items(self) -> Iterator[Item]:
         source, mapping = self._reading.source, self._mapping
@@ -42,30 +38,19 @@ class _Records:
         names = [spelt.get(name, name) for name in map(field_name, header.columns)]
         if mapping.at and mapping.at not in names:
             raise InvalidInput(f"{source.place(header.line)}: no column is called {mapping.at!r}")
-        self._decimal_comma = header.delimiter == ";"
-        return each(rows(source, header, names), self._row)
+        found = _without_total(rows(source, header, names), mapping.id)
+        return each(found, partial(self._row, header.delimiter))
 
     def _has_id(self, fields: Object) -> bool:
         return _holder(fields, self._mapping.id) is not None
 
-    def _row(self, place: str, row: Object) -> list[Item]:
-        typed = {
-            name: (cell or None) if name in self._as_text else self._typed(cell, place)
+    def _row(self, delimiter: str, place: str, row: Object) -> list[Item]:
+        dates = self._reading.dates
+        data = {
+            name: (cell or None) if name in self._as_text else typed(cell, delimiter, dates, place)
             for name, cell in row.items()
         }
-        return self._record(place, typed)
-
-    def _typed(self, cell: str, place: str) -> Any:
-        if self._decimal_comma and _DECIMAL_COMMA.fullmatch(cell):
-            cell = cell.replace(",", ".")
-        if _NUMBER.fullmatch(cell) and len(cell) <= 16:
-            return float(cell) if "." in cell else int(cell)
-        if _DAY.fullmatch(cell):
-            try:
-                return self._reading.dates.read(cell, place)
-            except BadRow:
-                return cell  # a code that only has a date's shape
-        return _TRUTH.get(cell.lower(), cell or None)
+        return self._record(place, data)
 
     def _record(self, place: str, data: Object) -> list[Item]:
         fields: Object = {"id": self._take(data, self._mapping.id), "data": data}
@@ -84,6 +69,17 @@ class _Records:
             raise BadRow(f"{name} is missing")
         holder, key = found
         return holder[key] if name in self._used else holder.pop(key)
+
+
+def _without_total(found: Iterator[tuple[str, Any]], id_name: str) -> Iterator[tuple[str, Any]]:
+    """A last row that sums the others is no record."""
+    last = None
+    for row in found:
+        if last:
+            yield last
+        last = row
+    if last and str(as_object(last[1]).get(id_name)).lower().rstrip(":") not in _TOTALS:
+        yield last
 
 
 def _holder(data: Object, name: str) -> tuple[Object, str] | None:

@@ -25,13 +25,15 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
-_BINARIES = {
+_OTHER_KINDS = {
     b"%PDF-": "a PDF; save its text as .txt or .md",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
     b"\xd0\xcf\x11\xe0": "an Office file; save it as CSV or text",
     b"{\\rtf": "an RTF document; save it as plain text",
     b"SQLite format 3": "a SQLite database; export a table as CSV",
+    b"<!DOCTYPE html": "a web page; export JSON or text instead",
+    b"<html": "a web page; export JSON or text instead",
     b"PK\x03\x04": "an archive inside another; unpack it first",
 }
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
@@ -162,8 +164,8 @@ class Source:
     def _encoding(self) -> tuple[str, str]:
         with self._bytes() as raw:
             start = raw.read(HEAD_BYTES)
-        for magic, what in _BINARIES.items():
-            if start.startswith(magic):
+        for magic, what in _OTHER_KINDS.items():
+            if start[:32].lower().startswith(magic.lower()):
                 raise InvalidInput(f"{self.name}: is {what}")
         for mark, encoding in _BOMS:
             if start.startswith(mark):

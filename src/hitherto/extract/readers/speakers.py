@@ -13,6 +13,7 @@ _WHO = rf"(?:\*\*|__)?(?P<who>{_NAME})(?:\*\*|__)?"
 _SAYS = r"(?:\*\*)? ?(?::(?:\*\*|__)?(?:\s+|$|(?=[^\W\d]))|：\s*)(?P<text>.*)"
 _TIME_FIRST = (
     rf"(?:\*\*)?[\[(]?{_WHEN}[\])]?(?:\*\*)?(?:\s*[-–—|:,]\s*|\s+|(?<=\])){_WHO}{_SAYS}",
+    rf"\[{_WHEN}\] (?P<who>[+\d][^:\[\]()]{{0,30}}): (?P<text>.*)",
     rf"[\[(]?{_WHEN}[\])]?\s+<(?P<who>[^<>\s]{{1,40}})>\s(?P<text>.*)",
 )
 _DOUBTFUL = (
@@ -28,6 +29,13 @@ _LAYOUTS = (
     rf"\[(?P<at>[^\]]{{0,30}}\d\d:\d\d[^\]]{{0,20}}|\d{{4}}-[^\]]{{1,30}})\]\s*{_WHO}{_SAYS}",
 )
 _UNTIMED = re.compile(rf"\s*(?:[-*>] |#+ )?{_WHO}{_SAYS}")
+# Chats with an assistant, as copied from a browser or saved as markdown.
+_ROLE_HEADING = re.compile(
+    r"(?:#+ (?:\*\*)?|\*\*)(?P<who>user|human|you|assistant|ai|chatgpt|claude|gemini)(?:\*\*)?\s*"
+    r"|(?:#+ )?(?P<said>you|chatgpt|claude|gemini|copilot) said:?\s*",
+    re.I,
+)
+_WEEKDAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day", re.I)
 _HAS_TIME = re.compile(r"\d[:./-]\d|\d{4}|\d ?[ap]m", re.I)
 _PARTICLES = frozenset(
     """
@@ -71,6 +79,8 @@ def turn_in(line: str) -> Turn | None:
             # After a leading time, even an odd name is a name.
             if match and (layout in _TIME_FIRST or _is_name(match["who"])):
                 return Turn(match["who"].strip(), match["at"], match["text"], layout in _DOUBTFUL)
+    if match := _ROLE_HEADING.fullmatch(line):
+        return Turn(match["who"] or match["said"], None, "")
     if (match := _UNTIMED.match(line)) and _is_name(match["who"]):
         return Turn(match["who"].strip(), None, match["text"])
     return None
@@ -87,6 +97,8 @@ def speaker_fields(who: str) -> dict[str, str | None]:
 def _is_name(who: str) -> bool:
     words = who.partition("(")[0].split()
     if len(words) > 4 or words[0].lower() in _LABELS or re.search(r"[!?=\"`{}/]", who):
+        return False
+    if _WEEKDAY.fullmatch(words[0]) and len(words) == 1:
         return False
     if len(words) == 1 or who.lower() in ROLES:
         return True

@@ -60,7 +60,7 @@ def rows(source: Source, header: Header, names: list[str]) -> Iterator[tuple[str
 
 
 def _is_remark(cells: list[str], width: int) -> bool:
-    if cells[0].startswith("#"):
+    if cells[0].startswith(("#", "```")):
         return width > 1 and not any(cells[1:])
     return "---" in cells[len(cells) // 2] and bool(_RULE.fullmatch("".join(cells)))
 

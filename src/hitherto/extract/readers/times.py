@@ -31,6 +31,7 @@ _NAMED_DATE = (
     rf"{_DAY}[ /-]?(?:of )?{_MONTH},?[ /-]?(?:\d{{4}}|(?<=[/-])\d\d)|{_MONTH} {_DAY},? \d{{4}}"
 )
 DATE = rf"(?:{_WEEKDAY},? )?(?:{NUMERIC_DATE}|{_NAMED_DATE})(?: \({_WEEKDAY}\))?"
+MONTH_AND_YEAR = rf"{_MONTH},? \d{{4}}"
 CLOCK = rf"(?:\d\d?[:.]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?(?:{_HALF})?|\d\d?{_HALF})(?:{_OFFSET})?"
 _BETWEEN = r"(?:T|,?\s+(?:at |- )?)"
 STAMP = rf"(?:{DATE}(?:{_BETWEEN}{CLOCK})?|{CLOCK}(?:,? (?:on )?{DATE})?)"
@@ -93,6 +94,8 @@ class Dates:
             return f"{day}T{clock_time(match['clock'])}" if match["clock"] else day
         if match := _YEAR_AND_MONTH.fullmatch(text):
             return f"{match['y'] or match['y2']}-{int(match['m'] or match['m2']):02}"
+        if re.fullmatch(MONTH_AND_YEAR, text, re.I):
+            return f"{text[-4:]}-{_MONTHS.index(text[:3].lower()) + 1:02}"
         if _MONTH_OR_DAY.fullmatch(text):
             raise ValueError("the number may be a day or a year; write the year in full")
         return text

@@ -12,10 +12,19 @@ from hitherto.extract.readers.items import Item
 from hitherto.extract.readers.protocol import Format, Reading, each, said
 from hitherto.extract.readers.sources import Source
 from hitherto.extract.readers.speakers import Turn, speaker_fields, turn_in
-from hitherto.extract.readers.times import CLOCK, DATE, STAMP, BadRow, after, clock_time
+from hitherto.extract.readers.times import (
+    CLOCK,
+    DATE,
+    MONTH_AND_YEAR,
+    STAMP,
+    BadRow,
+    after,
+    clock_time,
+)
 
 _DATE_LINE = re.compile(
-    rf"[\s#*=_\[(—–-]*(?:(?:date|day|session|when)[ \d]*\**[:,—–-]?\**\s+)?(?={DATE})({STAMP})"
+    rf"[\s#*=_\[(—–-]*(?:(?:date|day|session|when)[ \d]*\**[:,—–-]?\**\s+)?"
+    rf"((?={DATE}){STAMP}|{MONTH_AND_YEAR})"
     r"[\s#*=_\]):—–-]*",
     re.I,
 )
@@ -24,6 +33,8 @@ _TITLE = re.compile(r"#+ |={2,} |-{2,} ")
 _RULE = re.compile(r"\s*([-=*_])\1{2,}\s*")
 _CLOCK = re.compile(CLOCK, re.I)
 _MODELS = ("claude", "gemini")
+_NOTICE = re.compile(rf"\[({STAMP})\]\s+(\S.*)", re.I)
+_LEADS_ON = re.compile(r"(:|\b(on|in|is|from|since|until|by))$")
 _FENCES = ("```", "~~~")
 
 
@@ -57,7 +68,8 @@ def _detects(source: Source) -> bool:
     if not any(turn for _, turn in lines[:12]):
         return False
     counts = Counter(turn.who.lower() for turn in turns)
-    if len({ROLES.get(who) for who in counts} & {"user", "assistant"}) == 2:
+    roles = {"assistant" if who in _MODELS else ROLES.get(who) for who in counts}
+    if roles >= {"user", "assistant"}:
         return True
     alternate = len(counts) > 1 and len(turns) >= 1.5 * len(counts)
     if alternate or sum(bool(turn.at) for turn in turns) > 1:
@@ -104,6 +116,8 @@ class _Splitter:
         for number, line in enumerate(self._source.lines(), 1):
             line = line.rstrip()
             turn = turn_in(line)
+            if not turn and self._timed and (notice := _NOTICE.match(line)):
+                turn = Turn("system", notice[1], notice[2])
             # A known speaker ends a code fence that was left open.
             if turn and self._opens(turn, line, fenced):
                 if self._current:
@@ -150,6 +164,8 @@ class _Splitter:
         return not (answering and ("user" in roles or self._current.lines[0].endswith(":")))
 
     def _is_heading(self, line: str, number: int) -> bool:
+        if line[:1].isalnum() and self._current and _LEADS_ON.search(self._current.lines[-1][-9:]):
+            return False  # a date that ends the sentence above
         titled = bool(_TITLE.match(line))
         found = heading_date(line if self._started else f"# {line}")
         if found:
