@@ -143,7 +143,7 @@ def named_in(view: View, text: str) -> dict[str, list[int]]:
 
 def _possible_names(text: str) -> set[str]:
     words = _WORD.findall(text)
-    runs = set()
+    runs: set[str] = set()
     for first in range(len(words)):
         for last in range(first + 1, min(first + _LONGEST_NAME_WORDS, len(words)) + 1):
             run = " ".join(words[first:last])

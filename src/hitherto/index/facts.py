@@ -28,10 +28,11 @@ def build_facts(
     if not versions:
         return []
     builder = _Builder(view, versions)
-    return [builder.fact(_turned(view, version, facing), asked) for version in versions]
+    return [builder.fact(turned(view, version, facing), asked) for version in versions]
 
 
-def _turned(view: View, version: Version, facing: int | None) -> Version:
+def turned(view: View, version: Version, facing: int | None) -> Version:
+    """A symmetric version with `facing` as its subject; any other as it is."""
     if version.object == facing and version.predicate in view.symmetric:
         return version._replace(subject=version.object, object=version.subject)
     return version

@@ -41,7 +41,7 @@ def note_versions(
     else:
         rows = view.rows(f"{sql} AND key IN {EACH} ORDER BY key, at, entry", view.known, each(keys))
     found = []
-    for row, following in pairwise([*rows, (None, None)]):
+    for row, following in pairwise([*rows, (None,) * 7]):
         entry, key, start, since, is_removal, its_kind, metadata = row
         end, until = (
             (following[2], max(since, following[3])) if following[1] == key else (FOREVER, None)
@@ -57,7 +57,7 @@ def note_versions(
 
 def build_notes(view: View, versions: Sequence[NoteVersion]) -> list[Note]:
     entries = each(version.entry for version in versions)
-    about = defaultdict(list)
+    about: dict[int, list[int]] = defaultdict(list)
     sql = f"SELECT note, entity FROM note_links WHERE note IN {EACH} ORDER BY note, position"
     for note, entity in view.rows(sql, entries):
         if (root := view.root(entity)) not in about[note]:

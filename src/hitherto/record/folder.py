@@ -47,6 +47,12 @@ class FolderLedger(Ledger):
     def is_at(self, position: Position) -> bool:
         return self._segments.ends_at(position)
 
+    def fingerprint(self) -> str:
+        paths = (self._segments.path(number) for number in range(1, self._segments.last() + 1))
+        stats = (path.stat() for path in paths if path.exists())
+        marks = [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
+        return sha256(repr(marks).encode()).hexdigest()
+
     def head(self) -> Position:
         head = self._last_seen
         if self.is_at(head):

@@ -65,6 +65,10 @@ class Ledger(ABC):
     def _store(self, commits: Sequence[StoredCommit]) -> None:
         """Durably add all of these commits, which share a segment, or none."""
 
+    def fingerprint(self) -> str:
+        """Changes whenever the stored bytes may have, in a store that people can edit."""
+        return ""
+
     def read_from(self, position: Position = START) -> Iterator[LedgerCommit]:
         """The commits after `position`, each checked, up to the end or to a torn tail.
 

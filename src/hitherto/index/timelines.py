@@ -1,0 +1,183 @@
+"""Loading the claims that can affect each other, and deriving their facts."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from hitherto.index.encoding import EACH, each, load
+from hitherto.index.view import View
+from hitherto.record.commits import Fields
+from hitherto.timeline.bounds import FOREVER, parse_bound
+from hitherto.timeline.ontology import Predicate
+from hitherto.timeline.reconcile.engine import reconcile
+from hitherto.timeline.statements import Behaviour, Span, Statement
+
+Triple = tuple[int, int, int]
+# A subject and predicate, with one object or (None) all of them.
+Scope = tuple[int, int, int | None]
+
+_CLAIMS = (
+    "SELECT c.entry, c.subject, c.predicate, c.object, c.at, c.until, c.cause, c.fields, s.fact "
+    f"FROM claims c LEFT JOIN sources s ON s.claim = c.entry AND s.until = {FOREVER} "
+    "WHERE c.subject = ? AND c.predicate = ?"
+)
+# Chains of `replaces` settle in a round or two; a cycle of them must still stop.
+_MOST_ROUNDS = 8
+
+
+@dataclass
+class Derivation:
+    """The facts that some timelines should have, beside those that they have."""
+
+    spans: list[Span] = field(default_factory=list)
+    statements: dict[int, Statement] = field(default_factory=dict)
+    # The claims that each present fact holds.
+    held: dict[int, set[int]] = field(default_factory=dict)
+    # For each ending that a `replaces` made, the claim that made it.
+    causes: dict[int, int] = field(default_factory=dict)
+    loaded: list[int] = field(default_factory=list)
+
+
+def derive(view: View, triples: Iterable[Triple]) -> Derivation:
+    """Reconcile, at the head, every timeline that a change to `triples` can reach."""
+    triples = dict.fromkeys(triples)
+    standing: dict[int, bool] = {}
+    for _ in range(_MOST_ROUNDS):
+        derivation = Timelines(view, standing).derive(triples)
+        if not (moved := _moved_causes(view, derivation, standing)):
+            break
+        triples |= moved
+    return derivation
+
+
+def _moved_causes(view: View, found: Derivation, standing: dict[int, bool]) -> dict[Triple, None]:
+    """The ending that `replaces` made counts only while the replacing claim makes a fact."""
+    if not view.scalar("SELECT 1 FROM claims WHERE cause IS NOT NULL LIMIT 1"):
+        return {}
+    in_a_fact = {claim for span in found.spans for claim in span.claims}
+    sql = f"SELECT cause, subject, predicate, object FROM claims WHERE cause IN {EACH}"
+    moved = [
+        row
+        for row in view.rows(sql, each(found.loaded))
+        if _stands(view, row[0], standing) != (row[0] in in_a_fact)
+    ]
+    standing.update({row[0]: row[0] in in_a_fact for row in moved})
+    return {row[1:]: None for row in moved}
+
+
+def _stands(view: View, claim: int, standing: dict[int, bool]) -> bool:
+    if claim not in standing:
+        standing[claim] = fact_holding(view, claim) is not None or bool(
+            view.scalar("SELECT 1 FROM claims WHERE entry = ? AND since = ?", claim, view.known)
+        )
+    return standing[claim]
+
+
+def fact_holding(view: View, claim: int) -> int | None:
+    sql = f"SELECT fact FROM sources WHERE claim = ? AND until = {FOREVER}"
+    fact: int | None = view.scalar(sql, claim)
+    return fact
+
+
+def statement_of(
+    entry: int, triple: Triple, at: int, fields: Fields, rules: Predicate
+) -> Statement:
+    get = fields.get
+    zone, start, end, pins = get("zone", "UTC"), get("valid_from"), get("valid_to"), get("pins")
+    return Statement(
+        entry,
+        *triple,
+        at,
+        kind=get("kind", "holds"),
+        start=parse_bound(start, zone) if start else None,
+        end=parse_bound(end, zone) if end else None,
+        turn=get("turn", 0),
+        ongoing=get("ongoing", False),
+        alongside=get("alongside", False),
+        planned=get("planned", False),
+        # Ending one particular fact has the standing of the claim that it ends.
+        trusted=get("anchor_source", get("source")) in rules.authority,
+        pinned=pins is not None,
+        pins_start=pins is not None and "valid_from" in pins,
+        pins_end=pins is not None and "valid_to" in pins,
+        anchor=get("anchor"),
+    )
+
+
+class Timelines:
+    """One round of loading and reconciling."""
+
+    def __init__(self, view: View, standing: dict[int, bool]) -> None:
+        self.view = view
+        self.standing = standing
+        self.behaviours: dict[int, Behaviour] = {}
+        self._definitions: dict[int, Predicate] = {}
+        self._seen: set[Scope] = set()
+        self._found = Derivation()
+
+    def derive(self, triples: Iterable[Triple]) -> Derivation:
+        for triple in triples:
+            if group := self._group(triple):
+                self._found.spans += reconcile(group, self.behaviours)
+        return self._found
+
+    def definition(self, predicate: int) -> Predicate:
+        if predicate not in self._definitions:
+            name = self.view.scalar("SELECT text FROM terms WHERE entry = ?", predicate)
+            rules = self._definitions[predicate] = self.view.ontology.predicate(name)
+            opposite = self.view.ontology.opposites.get(name)
+            number = self.view.predicate(opposite) if opposite else None
+            self.behaviours[predicate] = Behaviour(
+                rules.single, rules.event, rules.symmetric, number
+            )
+        return self._definitions[predicate]
+
+    def scope(self, subject: int, predicate: int, object_: int) -> Scope:
+        rules = self.definition(predicate)
+        return subject, predicate, None if rules.single or rules.authority else object_
+
+    def _group(self, triple: Triple) -> list[Statement]:
+        group = []
+        waiting = [triple]
+        while waiting:
+            triple = waiting.pop()
+            scope = self.scope(*triple)
+            if scope in self._seen:
+                continue
+            self._seen.add(scope)
+            rows = self._rows(scope)
+            group += self._statements(rows)
+            waiting += self._linked(scope, {triple[2], *(row[3] for row in rows)})
+        return group
+
+    def _rows(self, scope: Scope) -> list[Any]:
+        if scope[2] is None:
+            return self.view.rows(_CLAIMS, *scope[:2])
+        return self.view.rows(f"{_CLAIMS} AND c.object = ?", *scope)
+
+    def _linked(self, scope: Scope, objects: set[int]) -> Iterator[Triple]:
+        subject, predicate, only = scope
+        behaviour = self.behaviours[predicate]
+        if behaviour.symmetric:
+            if only is None:
+                sql = "SELECT subject FROM claims WHERE object = ? AND predicate = ?"
+                objects = objects.union(self.view.column(sql, subject, predicate))
+            yield from ((other, predicate, subject) for other in objects)
+        if behaviour.opposite is not None:
+            yield from ((subject, behaviour.opposite, other) for other in objects)
+
+    def _statements(self, rows: list[Any]) -> Iterator[Statement]:
+        found = self._found
+        for entry, subject, predicate, object_, at, until, cause, fields, fact in rows:
+            found.loaded.append(entry)
+            if fact is not None:
+                found.held.setdefault(fact, set()).add(entry)
+            if until != FOREVER or entry in found.statements:
+                continue
+            if cause is not None:
+                if not _stands(self.view, cause, self.standing):
+                    continue
+                found.causes[entry] = cause
+            triple, rules = (subject, predicate, object_), self._definitions[predicate]
+            found.statements[entry] = statement_of(entry, triple, at, load(fields), rules)
+            yield found.statements[entry]

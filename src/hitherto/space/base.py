@@ -1,0 +1,117 @@
+"""What every group of `Space` methods stands on."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import wraps
+from pathlib import Path
+from typing import Concatenate, Literal, ParamSpec, TypeVar
+
+from hitherto.errors import InvalidInput, Unavailable
+from hitherto.index.database import IndexUnusable
+from hitherto.space.committing import Author, Writer
+from hitherto.space.deployment import Deployment
+from hitherto.space.drafting.checks import check_names, check_texts
+from hitherto.space.drafting.draft import Draft
+from hitherto.space.reading import Reading, When, begin_reading
+from hitherto.space.store import Store
+from hitherto.timeline.inputs import Id, Input, Text
+from hitherto.timeline.results import Commit
+from hitherto.timeline.validation import validated
+
+Role = Literal["reader", "writer", "admin"]
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+AnySpace = TypeVar("AnySpace", bound="SpaceBase")
+Method = Callable[Concatenate[AnySpace, Arguments], Answer]
+
+# Each public operation of a space, with the least role that may call it.
+OPERATIONS: dict[str, Role] = {}
+
+
+class _Purpose(Input):
+    reason: Text | None
+    on_behalf_of: Id | None
+
+
+@contextmanager
+def expected_failures() -> Iterator[None]:
+    """Turn what the disk and SQLite raise into errors of ours."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        raise InvalidInput(f"{error.object[:80]!a} is not valid Unicode.") from None
+    except OSError as error:
+        raise Unavailable(
+            f"Cannot use {error.filename or 'the disk'}: {error.strerror or error}."
+        ) from error
+    except (sqlite3.OperationalError, IndexUnusable) as error:
+        raise Unavailable(f"Cannot use the space's index: {error}.") from error
+
+
+def operation(
+    role: Role,
+) -> Callable[[Method[AnySpace, Arguments, Answer]], Method[AnySpace, Arguments, Answer]]:
+    """Mark a public method. A read is run again if its index had to be rebuilt."""
+
+    def mark(method: Method[AnySpace, Arguments, Answer]) -> Method[AnySpace, Arguments, Answer]:
+        OPERATIONS[method.__name__] = role
+
+        @wraps(method)
+        def call(space: AnySpace, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+            with expected_failures(), space._store() as store:
+                if role == "reader":
+                    return store.repairing(lambda: method(space, *args, **kwargs))
+                return method(space, *args, **kwargs)
+
+        return call
+
+    return mark
+
+
+class SpaceBase:
+    def __init__(self, deployment: Deployment, space_id: str, actor: str) -> None:
+        self.id = space_id
+        self._deployment = deployment
+        self._settings = deployment.settings
+        self._actor = actor
+
+    def __repr__(self) -> str:
+        return f"<Space {self.id!r}>"
+
+    @property
+    def path(self) -> Path:
+        """The space's folder. Every `path` in a result is relative to it."""
+        return self._deployment.archive.folder(self.id)
+
+    def _store(self) -> AbstractContextManager[Store]:
+        return self._deployment.store(self.id)
+
+    @contextmanager
+    def _read(
+        self, as_of: When = None, known_at: When = None, cursor: str | None = None
+    ) -> Iterator[Reading]:
+        with self._store() as store, store.snapshot() as head:
+            if head.known == 0:
+                head.ontology = self._deployment.defaults.ontology(self.id)
+            yield begin_reading(store, head, self._deployment.clock(), as_of, known_at, cursor)
+
+    @contextmanager
+    def _writer(self, reason: str | None, on_behalf_of: str | None) -> Iterator[Writer]:
+        """For a write of several commits."""
+        given = validated(_Purpose, {"reason": reason, "on_behalf_of": on_behalf_of}, "write")
+        check_texts(self._settings, reason=given.reason)
+        check_names(self._settings, on_behalf_of=given.on_behalf_of)
+        author = Author(self._actor, given.reason, given.on_behalf_of)
+        with self._store() as store:
+            yield Writer(store, self._deployment.defaults, self._deployment.clock, author)
+
+    def _write(
+        self,
+        fill: Callable[[Draft], object],
+        reason: str | None,
+        on_behalf_of: str | None,
+        dry_run: bool = False,
+    ) -> Commit:
+        with self._writer(reason, on_behalf_of) as writer:
+            return writer.commit(fill, dry_run=dry_run)

@@ -1,0 +1,121 @@
+"""A write: lock, catch up, draft, reconcile, append, then bring the index and pages along."""
+
+import logging
+import sqlite3
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hitherto.index.database import State, write_state, write_value
+from hitherto.index.replay import apply_header
+from hitherto.index.view import View
+from hitherto.record.commits import LedgerCommit, Position
+from hitherto.space.defaults import Defaults
+from hitherto.space.drafting.checks import at_place
+from hitherto.space.drafting.draft import Draft, present
+from hitherto.space.drafting.refiling import change_ontology
+from hitherto.space.drafting.versioning import settle
+from hitherto.space.store import Store, head_view
+from hitherto.space.summary import summarise, unchanged
+from hitherto.timeline.bounds import to_datetime
+from hitherto.timeline.ontology import own_part
+from hitherto.timeline.results import Commit
+from hitherto.timeline.statements import RULES_VERSION
+
+log = logging.getLogger("hitherto")
+
+
+class Author(NamedTuple):
+    """Who makes a commit, for whom and why."""
+
+    actor: str
+    reason: str | None = None
+    on_behalf_of: str | None = None
+
+
+@dataclass
+class Writer:
+    store: Store
+    defaults: Defaults
+    clock: Callable[[], int]
+    author: Author
+
+    def commit(
+        self, fill: Callable[[Draft], object], *, dry_run: bool = False, with_lists: bool = True
+    ) -> Commit:
+        """Append what `fill` drafts, as one commit or not at all. `fill` may be run twice."""
+        store = self.store
+        with store.ledger.lock():
+            is_new = not store.index.exists()
+            try:
+                return store.repairing(lambda: self._commit(fill, dry_run, with_lists))
+            finally:
+                if is_new:
+                    store.forget_if_empty()
+
+    def _commit(self, fill: Callable[[Draft], object], dry_run: bool, with_lists: bool) -> Commit:
+        store = self.store
+        store.catch_up()
+        with store.index.transaction(write=True) as db:
+            state = store.state(db)
+            store.check_undamaged(db)
+            head = state.position
+            draft = Draft(db, head, max(self.clock(), head.time + 1), store.settings)
+            opening = self._begin(draft, head_view(db, state))
+            fill(draft)
+            settle(draft)
+            if len(draft.entries) == opening:
+                nothing = unchanged(head_view(db, state))
+                return nothing.model_copy(update={"rejected": draft.rejected, "dry_run": dry_run})
+            if purpose := present(reason=self.author.reason, on_behalf_of=self.author.on_behalf_of):
+                draft.add_now("purpose", purpose)
+            if dry_run:
+                apply_header(db, self._unwritten(draft))
+                preview = summarise(View(db, draft.number, draft.time), draft, with_lists)
+                return preview.model_copy(update={"dry_run": True})
+            stored = store.ledger.append(
+                head, draft.time, self.author.actor, RULES_VERSION, draft.entries
+            )
+            return self._publish(db, state._replace(position=stored.end), stored, draft, with_lists)
+
+    def _begin(self, draft: Draft, head: View) -> int:
+        """Add what any write brings along. Returns how many entries do not count as a change."""
+        space_id, own = self.store.space_id, head.own_ontology
+        edited = self.store.pages.edited_ontology(head)
+        if edited is not None:
+            with at_place("ontology.yaml"):
+                whole = self.defaults.ontology(space_id, edited)
+            own = own_part(whole, self.defaults.ontology(space_id))
+        if draft.number == 1:
+            draft.add("space", {"id": space_id, "uuid": uuid.uuid4().hex})
+        change_ontology(draft, self.defaults.ontology(space_id, own), own, insist=edited is None)
+        return len(draft.entries) if draft.number == 1 and edited is None else 0
+
+    def _publish(
+        self,
+        db: sqlite3.Connection,
+        state: State,
+        stored: LedgerCommit,
+        draft: Draft,
+        with_lists: bool,
+    ) -> Commit:
+        view = head_view(db, state)
+        commit = Commit(number=stored.number, recorded_at=to_datetime(stored.time))
+        try:
+            apply_header(db, stored)
+            write_state(db, state)
+            write_value(db, "fingerprint", self.store.ledger.fingerprint())
+            commit = summarise(view, draft, with_lists)
+            self.store.write_pages(view)
+            db.commit()
+        except sqlite3.DatabaseError as error:
+            # The fsync was the commit point. Raising would invite the caller to write it again.
+            log.warning("Commit %d is stored, but the index is behind: %s", stored.number, error)
+        return commit
+
+    def _unwritten(self, draft: Draft) -> LedgerCommit:
+        end = Position(draft.number, "", draft.time, draft.next_entry - 1)
+        return LedgerCommit(
+            draft.number, draft.time, self.author.actor, RULES_VERSION, 0, 0, draft.entries, end
+        )

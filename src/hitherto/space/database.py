@@ -1,0 +1,101 @@
+"""`Hitherto`: a data folder of spaces."""
+
+import atexit
+import getpass
+import time
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from hitherto.extract.protocol import Extractor
+from hitherto.record.space_ids import check_space_id
+from hitherto.settings import Settings, load_settings
+from hitherto.space.base import expected_failures
+from hitherto.space.deployment import Deployment
+from hitherto.space.space import Space
+from hitherto.timeline.bounds import to_moment
+from hitherto.timeline.ontology import Ontology
+
+
+@cache
+def local_actor() -> str:
+    try:
+        return f"local:{getpass.getuser()}"
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "local"
+
+
+class Hitherto:
+    """Opens the spaces in `data`. Every other keyword is a field of `Settings`.
+
+    `extractor` is `auto`, `llm`, `builtin`, `none`, or an `Extractor` of your own.
+    `clock` replaces the system's, for tests and demonstrations.
+    """
+
+    def __init__(
+        self,
+        data: str | PathLike[str] | None = None,
+        *,
+        extractor: str | Extractor | None = None,
+        clock: Callable[[], datetime] | None = None,
+        **settings: Any,
+    ) -> None:
+        named = extractor if isinstance(extractor, str) else None
+        loaded = load_settings(data=data and Path(data), extractor=named, **settings)
+        # Absolute, so that a later change of working directory moves nothing.
+        loaded = loaded.model_copy(update={"data": loaded.data.expanduser().absolute()})
+        now = (lambda: to_moment(clock())) if clock else (lambda: time.time_ns() // 1000)
+        with expected_failures():
+            self._deployment = Deployment(
+                loaded, now, None if isinstance(extractor, str) else extractor
+            )
+        atexit.register(self.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def settings(self) -> Settings:
+        return self._deployment.settings
+
+    @property
+    def extractor(self) -> str:
+        """The extractor in use: what `auto` chose."""
+        return self._deployment.extractor_name
+
+    def space(self, space_id: str = "default", *, actor: str | None = None) -> Space:
+        """A space, which exists from its first write. Its commits are recorded as `actor`'s."""
+        check_space_id(space_id, self.settings)
+        return Space(self._deployment, space_id, actor or local_actor())
+
+    def space_ids(self, prefix: str = "") -> list[str]:
+        """The spaces that hold anything, sorted."""
+        with expected_failures():
+            return self._deployment.archive.space_ids(prefix)
+
+    def default_ontologies(self) -> dict[str, dict[str, Any]]:
+        """Each prefix that has a default ontology, with that ontology."""
+        with expected_failures():
+            return self._deployment.defaults.all()
+
+    def set_default_ontology(
+        self, prefix: str, mapping: Mapping[str, Any] | Ontology | None
+    ) -> None:
+        """Set, or with None remove, the ontology of the spaces that fit a prefix like `acme:*`.
+
+        Each space commits the change at its next write.
+        """
+        with expected_failures():
+            self._deployment.defaults.set(prefix, mapping)
+
+    def close(self) -> None:
+        """Bring every page up to date and let go of the files."""
+        atexit.unregister(self.close)
+        with expected_failures():
+            self._deployment.close()

@@ -1,0 +1,101 @@
+"""What all the spaces of one `Hitherto` share, and which of them are open."""
+
+import logging
+import sqlite3
+import threading
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+
+from hitherto.errors import HithertoError, Unavailable
+from hitherto.extract.protocol import Extractor
+from hitherto.record.archives import open_archive
+from hitherto.settings import Settings
+from hitherto.space.defaults import Defaults
+from hitherto.space.store import Store
+
+log = logging.getLogger("hitherto")
+
+
+class Deployment:
+    def __init__(
+        self, settings: Settings, clock: Callable[[], int], extractor: Extractor | None = None
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.archive = open_archive(settings)
+        self.defaults = Defaults(self.archive)
+        self._given_extractor = extractor
+        self._stores: OrderedDict[str, Store] = OrderedDict()
+        self._users: Counter[str] = Counter()
+        self._guard = threading.Lock()
+        self._is_closed = False
+
+    @property
+    def extractor_name(self) -> str:
+        settings = self.settings
+        if self._given_extractor:
+            return self._given_extractor.name
+        if settings.extractor == "auto":
+            return "llm" if settings.openai_api_key or settings.openai_base_url else "builtin"
+        return settings.extractor
+
+    @cached_property
+    def extractor(self) -> Extractor | None:
+        if self._given_extractor or self.extractor_name == "none":
+            return self._given_extractor
+        if self.extractor_name == "llm":
+            from hitherto.extract.llm.extractor import LlmExtractor
+
+            return LlmExtractor(self.settings)
+        from hitherto.extract.builtin.extractor import BuiltinExtractor
+
+        return BuiltinExtractor()
+
+    @contextmanager
+    def store(self, space_id: str) -> Iterator[Store]:
+        """The open space. Past `open_spaces`, those unused for longest are closed."""
+        with self._guard:
+            if self._is_closed:
+                raise Unavailable("This Hitherto has been closed.")
+            if space_id not in self._stores:
+                self._stores[space_id] = Store(space_id, self.archive, self.settings)
+            store = self._stores[space_id]
+            self._stores.move_to_end(space_id)
+            self._users[space_id] += 1
+        try:
+            yield store
+        finally:
+            for idle in self._release(space_id):
+                self._evict(idle)
+
+    def close(self) -> None:
+        with self._guard:
+            stores, self._is_closed = list(self._stores.values()), True
+            self._stores.clear()
+        with ExitStack() as closing:
+            closing.callback(self.archive.close)
+            if close_extractor := getattr(self.__dict__.get("extractor"), "close", None):
+                closing.callback(close_extractor)
+            for store in stores:
+                closing.callback(store.close)
+
+    def _release(self, space_id: str) -> list[Store]:
+        with self._guard:
+            self._users[space_id] -= 1
+            if not self._users[space_id]:
+                del self._users[space_id]
+            extra = len(self._stores) - self.settings.open_spaces
+            if extra <= 0:
+                return []
+            idle = [name for name in self._stores if name not in self._users][:extra]
+            return [self._stores.pop(name) for name in idle]
+
+    @staticmethod
+    def _evict(store: Store) -> None:
+        # One space's trouble must not fail a call on another. Its next opening tries again.
+        try:
+            store.close()
+        except (HithertoError, OSError, sqlite3.Error) as error:
+            log.warning("The pages in %s are not up to date: %s", store.folder, error)

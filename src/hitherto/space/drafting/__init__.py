@@ -1,0 +1,1 @@
+"""Making the entries of one commit. Nothing here commits."""

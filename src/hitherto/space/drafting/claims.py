@@ -1,0 +1,157 @@
+"""From a `Claim` to its entry: checked, with its names resolved and its timeline chosen."""
+
+from hitherto.errors import Conflict, InvalidInput
+from hitherto.index.encoding import load
+from hitherto.record.commits import Fields
+from hitherto.settings import Settings
+from hitherto.space.drafting.checks import (
+    bound_text,
+    check_metadata,
+    check_names,
+    check_texts,
+    moment_of,
+    placed,
+)
+from hitherto.space.drafting.draft import Draft
+from hitherto.space.drafting.endings import replace_fact, replaced_fact
+from hitherto.space.drafting.identity import Mention, resolve
+from hitherto.timeline.bounds import format_moment, parse_bound
+from hitherto.timeline.inputs import Claim
+from hitherto.timeline.names import name_key, tidy_name
+from hitherto.timeline.ontology import Ontology
+from hitherto.timeline.values import VALUE_TYPES, Value, as_text, implied_type, read_value
+
+Entities = list[int | None]
+
+
+def add_claim(draft: Draft, claim: Claim, **links: int) -> int | None:
+    """Add a claim with `links` to where it came from. None if its id is already stored."""
+    fields = claim_fields(claim, draft.view.ontology, draft.time, draft.settings)
+    if claim.id is not None and _is_stored(draft, claim, fields):
+        return None
+    fields = with_timeline(draft, fields | links)
+    replaced = replaced_fact(draft, fields) if claim.replaces else None
+    number = draft.add_claim(fields)
+    if replaced:
+        replace_fact(draft, replaced, number, fields)
+    return number
+
+
+def claim_fields(claim: Claim, ontology: Ontology, now: int, settings: Settings) -> Fields:
+    """The claim as the ledger keeps it. Raises for all that is wrong whatever is stored."""
+    zone = ontology.time_zone
+    fields = claim.model_dump(exclude_defaults=True, warnings=False)
+    fields["object"] = as_text(claim.object)
+    if (implied := implied_type(claim.object)) and not claim.object_type and not claim.object_id:
+        fields["object_type"] = implied
+    at = moment_of(claim.at, now, zone)
+    fields["at"] = format_moment(at)
+    for end in ("valid_from", "valid_to"):
+        if end in fields:
+            fields[end] = bound_text(end, fields[end], at, zone, claim.planned)
+    check_window(fields.get("valid_from"), fields.get("valid_to"), zone)
+    if zone != "UTC":
+        fields["zone"] = zone
+    is_value = value_of(fields, ontology) is not None
+    if not is_value:
+        fields["object"] = tidy_name(fields["object"])
+    _check_limits(claim, fields["object"], is_value, settings)
+    if ontology.strict:
+        _check_admitted(claim, is_value, ontology)
+    return fields
+
+
+def check_window(start: str | None, end: str | None, zone: str) -> None:
+    if start and end and parse_bound(start, zone).earliest > parse_bound(end, zone).latest:
+        raise InvalidInput(f"valid_to ({end}) is before valid_from ({start})")
+
+
+def value_of(fields: Fields, ontology: Ontology) -> Value | None:
+    """The claim's object as a value, or None if it is an entity."""
+    name, swapped = ontology.canonical(fields["predicate"])
+    rules = ontology.predicate(name)
+    value_type = rules.value or fields.get("object_type", "").lower()
+    if value_type not in VALUE_TYPES:
+        return None
+    if swapped or rules.symmetric:
+        raise InvalidInput(f"object: {fields['predicate']} links two entities, not a {value_type}")
+    try:
+        return read_value(fields["object"], value_type, fields.get("zone", "UTC"))
+    except InvalidInput as error:
+        raise placed(error, f"object of {name}") from None
+
+
+def with_timeline(draft: Draft, fields: Fields, id_source: str | None = None) -> Fields:
+    """`fields`, with the entities that it names and the timeline that it is filed under."""
+    subject = Mention(
+        fields["subject"], fields.get("subject_id"), fields.get("subject_type"), id_source
+    )
+    entities: Entities = [_resolve(draft, "subject", subject, fields), None]
+    timeline, entities = timeline_of(draft, fields, entities, value_of(fields, draft.view.ontology))
+    return fields | {"entities": entities, "timeline": timeline}
+
+
+def timeline_of(
+    draft: Draft, fields: Fields, entities: Entities, value: Value | None
+) -> tuple[list[int], Entities]:
+    """Where a claim belongs under today's ontology and merges, and the entities that it names."""
+    view = draft.view
+    name, swapped = view.ontology.canonical(fields["predicate"])
+    subject, object_ = entities
+    assert subject is not None
+    if value is not None:
+        return [view.root(subject), draft.predicate(name), draft.value(value)], entities
+    if object_ is None:
+        mention = Mention(
+            tidy_name(fields["object"]), fields.get("object_id"), fields.get("object_type")
+        )
+        object_ = _resolve(draft, "object", mention, fields)
+    timeline = [view.root(subject), draft.predicate(name), view.root(object_)]
+    return timeline[::-1] if swapped else timeline, [subject, object_]
+
+
+def _resolve(draft: Draft, field: str, mention: Mention, fields: Fields) -> int:
+    try:
+        return resolve(draft, mention, parse_bound(fields["at"]).earliest, fields.get("message"))
+    except InvalidInput as error:
+        raise placed(error, field) from None
+
+
+def _check_limits(claim: Claim, object_: str, is_value: bool, settings: Settings) -> None:
+    check_names(
+        settings,
+        subject=claim.subject,
+        predicate=claim.predicate,
+        object=None if is_value else object_,
+        subject_id=claim.subject_id,
+        object_id=claim.object_id,
+        subject_type=claim.subject_type,
+        object_type=claim.object_type,
+        id=claim.id,
+        source=claim.source,
+    )
+    check_texts(settings, object=object_, text=claim.text, reason=claim.reason)
+    check_metadata(settings, claim.metadata)
+
+
+def _check_admitted(claim: Claim, is_value: bool, ontology: Ontology) -> None:
+    if ontology.canonical(claim.predicate)[0] not in ontology.predicates:
+        raise InvalidInput(f"predicate: the strict ontology has no {claim.predicate!r}")
+    admitted = set(map(name_key, ontology.entity_types))
+    types = {"subject_type": claim.subject_type, "object_type": not is_value and claim.object_type}
+    for field, stated in types.items():
+        if admitted and isinstance(stated, str) and name_key(stated) not in admitted:
+            raise InvalidInput(f"{field}: the strict ontology has no type {stated!r}")
+
+
+def _is_stored(draft: Draft, claim: Claim, fields: Fields) -> bool:
+    stored = draft.claim_ids.get(fields["id"])
+    if stored is None:
+        text = draft.view.scalar("SELECT fields FROM claims WHERE caller_id = ?", claim.id)
+        if text is None:
+            return False
+        stored = load(text)
+    for field in Claim.model_fields:
+        if stored.get(field) != fields.get(field) and (field != "at" or claim.at):
+            raise Conflict(f"id {claim.id!r} is already stored with another {field}")
+    return True

@@ -1,0 +1,122 @@
+"""A commit in the making."""
+
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hitherto.index.replay import apply_entries
+from hitherto.index.timelines import Triple
+from hitherto.index.view import View
+from hitherto.record.commits import Entry, Fields, Position
+from hitherto.settings import Settings
+from hitherto.timeline.results import Rejection
+from hitherto.timeline.values import Value
+
+_ID_LETTERS = bytes.maketrans(bytes(range(256)), b"0123456789abcdefghjkmnpqrstvwxyz" * 8)
+
+
+def random_id(prefix: str) -> str:
+    """60 random bits, in letters that are hard to mistake for each other."""
+    return prefix + secrets.token_bytes(12).translate(_ID_LETTERS).decode()
+
+
+def present(**fields: object) -> Fields:
+    """The fields worth writing: those that are not None, False or empty."""
+    return {name: value for name, value in fields.items() if value}
+
+
+class Draft:
+    """Entries go into the index inside an open transaction, so later steps can read them.
+
+    The transaction is committed only once the ledger holds them.
+    """
+
+    def __init__(
+        self, db: sqlite3.Connection, head: Position, time: int, settings: Settings
+    ) -> None:
+        self.number = head.commit + 1
+        self.time = time
+        self.settings = settings
+        self.view = View(db, self.number, time)
+        self.entries: list[Entry] = []
+        self.touched: dict[Triple, None] = {}
+        self.rejected: list[Rejection] = []
+        self.claim_ids: dict[str, Fields] = {}
+        # Each name key, with what each way of mentioning it has resolved to.
+        self.resolved: dict[str, dict[tuple[str | None, ...], int]] = {}
+        self._first_entry = head.entries + 1
+        self._unapplied: list[Entry] = []
+        self._terms: dict[str, int] = {}
+
+    @property
+    def next_entry(self) -> int:
+        return self._first_entry + len(self.entries)
+
+    def add(self, kind: str, fields: Fields) -> int:
+        """Add an entry that the view shows after the next `flush`. Returns its number."""
+        entry = Entry(self.next_entry, kind, fields)
+        self.entries.append(entry)
+        self._unapplied.append(entry)
+        return entry.number
+
+    def add_now(self, kind: str, fields: Fields) -> int:
+        """Add an entry that the view shows at once. It must not rest on one still unapplied."""
+        number = self.add(kind, fields)
+        apply_entries(self.view.db, self.number, [self._unapplied.pop()])
+        return number
+
+    def fields_of(self, entry: int) -> Fields:
+        """The fields of one of this draft's entries."""
+        return self.entries[entry - self._first_entry].fields or {}
+
+    def flush(self) -> None:
+        apply_entries(self.view.db, self.number, self._unapplied)
+        self._unapplied = []
+
+    def refresh(self) -> None:
+        """Flush, and forget what was read before a change to the ontology or to merges."""
+        self.flush()
+        self.view = View(self.view.db, self.number, self.time)
+        self.resolved.clear()
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Whatever is added inside is taken back if it raises."""
+        db, count = self.view.db, len(self.entries)
+        unapplied, waiting = self._unapplied, len(self._unapplied)
+        db.execute("SAVEPOINT attempt")
+        try:
+            yield
+        except Exception:
+            if db.in_transaction:
+                db.execute("ROLLBACK TO attempt")
+            for entry in self.entries[count:]:
+                if entry.kind == "claim" and entry.fields:
+                    self.claim_ids.pop(entry.fields.get("id", ""), None)
+            del self.entries[count:]
+            self._unapplied = unapplied[:waiting]
+            self.touched = {t: None for t in self.touched if max(t) < self.next_entry}
+            self.resolved.clear()
+            self._terms.clear()
+            raise
+        finally:
+            if db.in_transaction:
+                db.execute("RELEASE attempt")
+
+    def add_claim(self, fields: Fields) -> int:
+        self.touched[tuple(fields["timeline"])] = None
+        if "id" in fields:
+            self.claim_ids[fields["id"]] = fields
+        return self.add("claim", fields)
+
+    def predicate(self, name: str) -> int:
+        return self._term(f"predicate:{name}", "predicate", {"name": name})
+
+    def value(self, value: Value) -> int:
+        return self._term(value.key, "value", {"type": value.type, "text": value.text})
+
+    def _term(self, key: str, kind: str, fields: Fields) -> int:
+        if key not in self._terms:
+            self._terms[key] = self.view.term(key) or self.add_now(kind, fields)
+        return self._terms[key]

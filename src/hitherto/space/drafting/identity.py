@@ -1,0 +1,115 @@
+"""Deciding which entity a write means: by id first, then by name. Likeness never counts."""
+
+from typing import NamedTuple
+
+from hitherto.index.encoding import EACH, each
+from hitherto.index.entities import ambiguous, describe, made_id, with_id, with_name
+from hitherto.space.drafting.draft import Draft, present
+from hitherto.timeline.bounds import format_moment
+from hitherto.timeline.names import name_key
+
+
+class Mention(NamedTuple):
+    name: str
+    id: str | None = None
+    type: str | None = None
+    # The record source whose id this is. Two sources may give one entity different ids.
+    id_source: str | None = None
+
+
+def resolve(draft: Draft, mention: Mention, at: int, message: int | None = None) -> int:
+    """The entity, before merges. It is made, renamed or given its id and type as needed."""
+    key = name_key(mention.name)
+    if mention.id is None and (known := draft.resolved.get(key, {}).get(mention)):
+        return known
+    entity = _by_id(draft, mention, at, message) or _by_name(draft, mention, at, message)
+    if entity is None:
+        entity = _add_name(draft, None, mention, at, message)
+    draft.resolved.setdefault(key, {})[mention] = entity
+    return entity
+
+
+def add_alias(draft: Draft, entity: int, alias: str, message: int | None = None) -> None:
+    root = draft.view.root(entity)
+    if all(draft.view.root(other) != root for other in with_name(draft.view, alias)):
+        _add_name(draft, entity, Mention(alias), draft.time, message, alias=True)
+
+
+def _add_name(
+    draft: Draft,
+    entity: int | None,
+    mention: Mention,
+    at: int,
+    message: int | None,
+    alias: bool = False,
+) -> int:
+    for stale in (mention.name, mention.id or ""):
+        draft.resolved.pop(name_key(stale), None)
+    fields = present(
+        entity=entity,
+        name=mention.name,
+        type=mention.type,
+        id=mention.id,
+        id_source=mention.id and mention.id_source,
+        alias=alias,
+        at=mention.id and format_moment(at),
+        message=message,
+    )
+    number = draft.add_now("name" if entity else "entity", fields)
+    return entity or number
+
+
+def _one_of(draft: Draft, said: str, entities: list[int]) -> int | None:
+    roots = sorted({draft.view.root(entity) for entity in entities})
+    if len(roots) > 1:
+        raise ambiguous(draft.view, said, roots)
+    return entities[0] if entities else None
+
+
+def _by_id(draft: Draft, mention: Mention, at: int, message: int | None) -> int | None:
+    view, said = draft.view, mention.id or mention.name
+    entity = _one_of(draft, said, with_id(view, said, mention.id_source))
+    if entity is None or mention.name == said:
+        return entity
+    known = describe(view, [entity])[entity]
+    key = name_key(mention.name)
+    sql = "SELECT max(at) FROM names WHERE entity = ? AND NOT alias"
+    is_newest = at >= (view.scalar(sql, entity) or at)
+    is_rename = key != name_key(known.name) and is_newest and entity not in view.merges.values()
+    is_new_name = key not in map(name_key, [known.name, *known.aliases])
+    if is_rename or is_new_name or (mention.type and not known.type):
+        if said == made_id(view, entity):
+            mention = mention._replace(id=None)
+        is_shown = is_rename or (is_new_name and is_newest)
+        _add_name(draft, entity, mention, at, message, alias=not is_shown)
+    return entity
+
+
+def _by_name(draft: Draft, mention: Mention, at: int, message: int | None) -> int | None:
+    candidates = with_name(draft.view, mention.name)
+    if candidates and mention.id:
+        candidates = _free_for_id(draft, candidates, mention.id_source)
+    lacks_type = False
+    if candidates and mention.type:
+        named = describe(draft.view, candidates)
+        types = {entity: name_key(named[entity].type or "") for entity in candidates}
+        same = [entity for entity in candidates if types[entity] == name_key(mention.type)]
+        candidates = same or [entity for entity in candidates if not types[entity]]
+        lacks_type = not same
+    if mention.id and len({draft.view.root(entity) for entity in candidates}) > 1:
+        return None
+    entity = _one_of(draft, mention.name, candidates)
+    if entity is not None and (mention.id or lacks_type):
+        _add_name(draft, entity, mention, at, message, alias=not mention.id)
+    return entity
+
+
+def _free_for_id(draft: Draft, entities: list[int], source: str | None) -> list[int]:
+    """An entity that has another id is someone else, unless another record source gave it."""
+    taken = draft.view.column(
+        f"SELECT entity FROM names WHERE entity IN {EACH} AND caller_id IS NOT NULL "
+        "AND (?2 IS NULL OR id_source IS NULL OR id_source = ?2)",
+        each(entities),
+        source,
+    )
+    return [entity for entity in entities if entity not in taken]

@@ -1,0 +1,141 @@
+"""Checking the items that readers give, and writing them in commits of bounded size."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+
+from hitherto.errors import InvalidInput
+from hitherto.extract.readers.items import (
+    BadItem,
+    Item,
+    ReadClaim,
+    ReadEntity,
+    ReadMessage,
+    ReadNote,
+    ReadRecord,
+)
+from hitherto.extract.records import flattened
+from hitherto.index.view import View
+from hitherto.space.committing import Writer
+from hitherto.space.drafting.checks import ITEM_ERRORS, check_names, placed
+from hitherto.space.drafting.claims import add_claim, claim_fields
+from hitherto.space.drafting.draft import Draft
+from hitherto.space.drafting.identity import Mention, resolve
+from hitherto.space.drafting.messages import add_message, message_fields, stored_message
+from hitherto.space.drafting.notes import NewNote, add_note, check_note
+from hitherto.space.drafting.records import add_record, check_mapping, check_record
+from hitherto.timeline.ontology import Ontology
+from hitherto.timeline.results import Commit, Rejection
+from hitherto.timeline.validation import validated
+
+ITEMS_PER_COMMIT = 10_000
+_CHARACTERS_PER_COMMIT = 8_000_000
+
+
+@dataclass
+class Importing:
+    writer: Writer
+    # The source of business records, if that is what the files hold.
+    source: str | None = None
+    skip_invalid: bool = False
+    store_only: bool = False
+    skipped: list[Rejection] = field(default_factory=list)
+    unextracted: list[int] = field(default_factory=list)
+    added: Counter[type] = field(default_factory=Counter)
+    _bad: set[int] = field(default_factory=set)
+
+    def check(self, items: Iterable[Item], view: View, ontology: Ontology) -> Iterator[Item]:
+        """Pass every item on, after raising for it or noting that it is to be skipped."""
+        sent: set[str] = set()
+        for position, item in enumerate(items):
+            try:
+                self._check(item, view, ontology)
+            except ITEM_ERRORS as error:
+                self.skipped.append(self._refuse(item, error))
+                self._bad.add(position)
+            if isinstance(item, ReadRecord):
+                sent.update(flattened(item.record.data))
+            yield item
+        if self.source and (mapping := ontology.records.get(self.source)):
+            check_mapping(view, self.source, mapping, sent)
+
+    def write(self, items: Iterable[Item]) -> Iterator[tuple[int, Commit]]:
+        """Commit the same items again, in the same order. Yields each commit with its size."""
+        batch: list[Item] = []
+        size = 0
+        for position, item in enumerate(items):
+            if position not in self._bad:
+                batch.append(item)
+                size += _characters(item)
+            if len(batch) == ITEMS_PER_COMMIT or size > _CHARACTERS_PER_COMMIT:
+                yield len(batch), self._commit(batch)
+                batch, size = [], 0
+        yield len(batch), self._commit(batch)
+
+    def _refuse(self, item: Item, error: Exception) -> Rejection:
+        if not self.skip_invalid:
+            raise placed(error, item.place) from None
+        return Rejection(place=item.place, reason=str(error))
+
+    def _check(self, item: Item, view: View, ontology: Ontology) -> None:
+        settings, zone, now = self.writer.store.settings, ontology.time_zone, view.now
+        match item:
+            case ReadClaim():
+                claim_fields(item.claim, ontology, now, settings)
+            case ReadMessage():
+                fields = message_fields(item.conversation, item.message, zone, now, settings)
+                stored_message(view, item.message, fields)
+            case ReadRecord():
+                check_record(self.source or "", item.record, ontology, now, settings)
+            case ReadNote():
+                check_note(_note(item), zone, now, settings)
+            case ReadEntity():
+                check_names(settings, name=item.name, type=item.type, id=item.id)
+            case BadItem():
+                raise InvalidInput(item.reason)
+
+    def _commit(self, batch: list[Item]) -> Commit:
+        skipped: list[Rejection] = []
+        added: list[tuple[Item, int]] = []
+
+        def fill(draft: Draft) -> None:
+            skipped.clear()
+            added.clear()
+            for item in batch:
+                try:
+                    with draft.attempt() if self.skip_invalid else nullcontext():
+                        if entry := self._add(draft, item):
+                            added.append((item, entry))
+                except ITEM_ERRORS as error:
+                    skipped.append(self._refuse(item, error))
+
+        commit = self.writer.commit(fill, with_lists=False)
+        self.skipped += skipped
+        self.unextracted += [entry for item, entry in added if isinstance(item, ReadMessage)]
+        self.added.update(type(item) for item, _ in added)
+        return commit
+
+    def _add(self, draft: Draft, item: Item) -> int | None:
+        match item:
+            case ReadClaim():
+                return add_claim(draft, item.claim)
+            case ReadMessage():
+                return add_message(draft, item.conversation, item.message, self.store_only)
+            case ReadRecord():
+                return add_record(draft, self.source or "", item.record)
+            case ReadNote():
+                return add_note(draft, _note(item))
+            case ReadEntity():
+                resolve(draft, Mention(item.name, item.id, item.type), draft.time)
+        return None
+
+
+def _note(item: ReadNote) -> NewNote:
+    return validated(NewNote, {name: getattr(item, name) for name in NewNote.model_fields}, "note")
+
+
+def _characters(item: Item) -> int:
+    if isinstance(item, ReadMessage):
+        return len(item.message.text)
+    return len(item.text) if isinstance(item, ReadNote) else 0

@@ -1,0 +1,162 @@
+"""Reading files into a space."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from hitherto.errors import InvalidInput
+from hitherto.index.encoding import EACH, each
+from hitherto.index.facts import build_facts
+from hitherto.index.versions import Version, select_versions
+from hitherto.space.base import SpaceBase, expected_failures
+from hitherto.space.committing import Writer
+from hitherto.space.extraction import Extracting
+from hitherto.space.summary import summed
+from hitherto.timeline.ontology import Ontology, RecordMapping
+from hitherto.timeline.results import Commit, Fact, Rejection, Result, Usage
+
+if TYPE_CHECKING:
+    from hitherto.extract.readers.items import Item
+
+File = str | PathLike[str]
+# Called with a stage (checking, writing or extracting), how many are done, and of how many.
+Progress = Callable[[str, int, int | None], None]
+
+_SHOWN_FACTS = 200
+# Smaller files are kept in memory between checking and writing; larger ones are read twice.
+_KEPT_BYTES = 8_000_000
+
+
+class Ingested(Result):
+    """What `ingest` did. The counts are of what was new."""
+
+    commit: int
+    read: int
+    messages: int = 0
+    claims: int = 0
+    records: int = 0
+    notes: int = 0
+    fact_count: int = 0
+    facts: list[Fact] = Field([], description="The first 200 facts that were made or changed.")
+    skipped: list[Rejection] = Field([], description="Rows that `skip_invalid` left out.")
+    rejected: list[Rejection] = Field([], description="Extracted claims that failed a check.")
+    extractor: str | None = Field(None, description="None if no message needed extracting.")
+    usage: Usage = Field(default_factory=Usage)
+
+
+class Ingesting(SpaceBase):
+    def ingest(
+        self,
+        files: File | Sequence[File],
+        *,
+        format: str | None = None,
+        records: str | None = None,
+        conversation: str | None = None,
+        speaker: str | None = None,
+        at: str | None = None,
+        date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+        skip_invalid: bool = False,
+        progress: Progress | None = None,
+        reason: str | None = None,
+        on_behalf_of: str | None = None,
+    ) -> Ingested:
+        """Read conversations, exports, notes and tables of claims, or `records` of one source.
+
+        Everything is checked before anything is written. A rerun adds only what is missing.
+        """
+        from hitherto.extract.readers.files import read_file
+        from hitherto.extract.readers.items import ReadNote, ReadOptions, ReadRecord
+        from hitherto.space.importing import Importing
+
+        paths = [Path(one) for one in ([files] if isinstance(files, str | PathLike) else files)]
+        if not paths:
+            raise InvalidInput("files: give at least one file")
+        report = progress or (lambda stage, done, total: None)
+        with expected_failures(), self._writer(reason, on_behalf_of) as writer:
+            ontology = self._next_ontology(writer)
+            mapping = ontology.records.get(records, RecordMapping()) if records else None
+            limit = self._settings.max_file_bytes
+            options = ReadOptions(format, date_order, conversation, speaker, at, mapping, limit)
+            store_only = self._deployment.extractor_name == "none"
+            importing = Importing(writer, records, skip_invalid, store_only)
+
+            def read() -> Iterator["Item"]:
+                return chain.from_iterable(read_file(path, options) for path in paths)
+
+            with self._read() as reading:
+                checked = importing.check(read(), reading.view, ontology)
+                total, kept = _drain(checked, _are_small(paths), report)
+            with writer.store.lagging.held():
+                commits, done = [], 0
+                for size, commit in importing.write(read() if kept is None else kept):
+                    commits.append(commit)
+                    report("writing", done := done + size, total - len(importing.skipped))
+                commits += self._extract(writer, importing.unextracted, report)
+            result = self._ingested(commits, reading.view.known, total)
+        result.records, result.notes = importing.added[ReadRecord], importing.added[ReadNote]
+        result.skipped = importing.skipped
+        result.extractor = self._deployment.extractor_name if importing.unextracted else None
+        return result
+
+    def _next_ontology(self, writer: Writer) -> Ontology:
+        """The ontology that the next commit will have, with a changed default or edited file."""
+        found = []
+        writer.commit(
+            lambda draft: found.append(draft.view.ontology), dry_run=True, with_lists=False
+        )
+        return found[-1]
+
+    def _extract(self, writer: Writer, entries: list[int], report: Progress) -> list[Commit]:
+        if not entries or not (extractor := self._deployment.extractor):
+            return []
+        finished = []
+
+        def advance(count: int) -> None:
+            finished.append(count)
+            report("extracting", sum(finished), len(entries))
+
+        advance(0)
+        return Extracting(writer, extractor, advance, with_lists=False).run(entries)
+
+    def _ingested(self, commits: list[Commit], before: int, read: int) -> Ingested:
+        total = summed(commits)
+        numbers = each({commit.number for commit in commits if commit.number > before})
+        touched = (
+            f"SELECT DISTINCT fact FROM touched JOIN facts ON entry = fact "
+            f"WHERE touched.since IN {EACH} AND outcome IS NULL"
+        )
+        with self._read() as reading:
+            view = reading.view
+            condition = f"fact IN ({touched} ORDER BY fact LIMIT {_SHOWN_FACTS}) AND +until > ?"
+            versions = select_versions(view, condition, numbers, view.known)
+            return Ingested(
+                commit=total.number,
+                read=read,
+                messages=total.messages,
+                claims=total.claims,
+                fact_count=view.scalar(f"SELECT count(*) FROM ({touched})", numbers),
+                facts=build_facts(view, sorted(versions, key=Version.time_order)),
+                rejected=total.rejected,
+                usage=total.usage,
+            )
+
+
+def _are_small(paths: list[Path]) -> bool:
+    plain = [path for path in paths if path.is_file() and path.suffix not in (".zip", ".gz")]
+    return plain == paths and sum(path.stat().st_size for path in plain) <= _KEPT_BYTES
+
+
+def _drain(
+    items: Iterable["Item"], keep: bool, report: Progress
+) -> tuple[int, list["Item"] | None]:
+    kept, count = [], 0
+    for count, item in enumerate(items, 1):
+        if keep:
+            kept.append(item)
+        if count % 1000 == 0:
+            report("checking", count, None)
+    return count, kept if keep else None

@@ -1,0 +1,21 @@
+"""`Space`: every operation on one user's or tenant's memory."""
+
+from hitherto.space.conversing import Conversing
+from hitherto.space.fact_reads import FactReads
+from hitherto.space.ingest import Ingesting
+from hitherto.space.listings import Listings
+from hitherto.space.writes import Writes
+
+
+class Space(
+    Conversing,
+    FactReads,
+    Ingesting,
+    Listings,
+    Writes,
+):
+    """One user's or tenant's memory: a folder with its own ledger, indexes and pages.
+
+    Get one from `Hitherto.space`. It is safe to share between threads, and other processes may
+    use the same space at the same time.
+    """

@@ -1,0 +1,198 @@
+"""One open space: its ledger, and all that is derived from it, kept in step."""
+
+import logging
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from typing import TypeVar
+
+from hitherto.exporters.pages.pages import Pages
+from hitherto.graph.graph import Graph
+from hitherto.index.database import (
+    Index,
+    IndexUnusable,
+    State,
+    empty_index,
+    read_state,
+    read_value,
+    start_afresh,
+    write_state,
+    write_value,
+)
+from hitherto.index.replay import apply_entries, apply_header, hide_unsourced_versions
+from hitherto.index.view import View
+from hitherto.record.store import Archive
+from hitherto.record.stubs import StubCheck, check_stubs
+from hitherto.settings import Settings
+from hitherto.space.deferred import Deferred
+
+log = logging.getLogger("hitherto")
+Outcome = TypeVar("Outcome")
+
+_PAGE_LAG_SECONDS = 2.0
+
+
+def head_view(db: sqlite3.Connection, state: State) -> View:
+    """The head, with "now" at its own time: what pages are made from."""
+    return View(db, state.position.commit, state.position.time, state.epoch)
+
+
+class Store:
+    """Safe to share between threads. Other processes may have the same space open."""
+
+    def __init__(self, space_id: str, archive: Archive, settings: Settings) -> None:
+        self.space_id = space_id
+        self.settings = settings
+        self.folder = archive.folder(space_id)
+        self.ledger = archive.ledger(space_id)
+        self.index = Index(self.folder)
+        self.graph = Graph(self.index.folder, settings)
+        self.pages = Pages(self.folder, settings)
+        self.lagging = Deferred(
+            self._write_lagging_pages, _PAGE_LAG_SECONDS, f"Pages in {self.folder}"
+        )
+        self._pages_checked = False
+
+    @contextmanager
+    def snapshot(self) -> Iterator[View]:
+        """The head, with every acknowledged write in it. Reading never creates a space."""
+        with ExitStack() as stack:
+            yield self._current(stack) or self._caught_up(stack)
+
+    def catch_up(self, *, afresh: bool = False) -> None:
+        """Bring the index and the fact files up to the ledger's head."""
+        with self.ledger.lock():
+            self.repairing(lambda: self._catch_up(afresh))
+
+    def repairing(self, work: Callable[[], Outcome]) -> Outcome:
+        """Do `work`, and again with a new index if the old one turns out to be unusable."""
+        try:
+            return work()
+        except IndexUnusable as error:
+            log.warning("Rebuilding the index in %s: %s", self.index.folder, error)
+            with self.ledger.lock():
+                self.index.discard()
+            return work()
+
+    def check_undamaged(self, db: sqlite3.Connection) -> None:
+        """Check the whole chain if anything but our own appends has touched the ledger."""
+        fingerprint = self.ledger.fingerprint()
+        if read_value(db, "fingerprint") != fingerprint:
+            check_stubs(self.ledger.read_from())
+            write_value(db, "fingerprint", fingerprint)
+
+    def write_pages(self, view: View) -> None:
+        """The commit is durable by now, so a failure here is a warning, and is tried again."""
+        view.db.execute("SAVEPOINT pages")
+        try:
+            self.pages.write_changed(view)
+        except OSError as error:
+            view.db.execute("ROLLBACK TO pages")
+            log.warning("Commit %d is stored, but its pages are not: %s", view.known, error)
+        self.lagging.request()
+
+    def rebuild(self) -> None:
+        """Make the index and every page again, from the ledger alone."""
+        with self.ledger.lock():
+            self.catch_up(afresh=True)
+            self.graph.discard()
+            with self.index.transaction(write=True) as db:
+                self.pages.write_all(head_view(db, self.state(db)))
+                db.commit()
+
+    def forget_if_empty(self) -> None:
+        """A space with no commit leaves nothing behind, not even after a refused write."""
+        if not self.ledger.exists():
+            self.graph.discard()
+            self.index.discard()
+            (self.index.folder / ".gitignore").unlink(missing_ok=True)
+            for folder in (self.index.folder, self.folder / "ledger", self.folder):
+                # Anything else in there is a person's, such as an ontology.yaml.
+                with suppress(OSError):
+                    folder.rmdir()
+
+    def close(self) -> None:
+        try:
+            self.lagging.finish()
+        finally:
+            self.graph.close()
+            self.index.close()
+
+    @staticmethod
+    def state(db: sqlite3.Connection) -> State:
+        if (state := read_state(db)) is None:
+            raise IndexUnusable("it was deleted")
+        return state
+
+    def _current(self, stack: ExitStack) -> View | None:
+        db = stack.enter_context(self.index.transaction())
+        state = read_state(db)
+        if state is None or not self.ledger.is_at(state.position):
+            stack.close()
+            return None
+        view = head_view(db, state)
+        if not self._pages_checked:
+            # A process that was killed may have left pages unwritten.
+            self._pages_checked = True
+            if view.known and self.pages.is_behind(view):
+                self.lagging.request()
+        return view
+
+    def _caught_up(self, stack: ExitStack) -> View:
+        if self.index.exists() or self.ledger.exists():
+            with self.ledger.lock():
+                if self.index.exists() or self.ledger.exists():
+                    self.catch_up()
+                    db = stack.enter_context(self.index.transaction())
+                    return head_view(db, self.state(db))
+        return View(stack.enter_context(closing(empty_index())), 0, 0, "empty")
+
+    def _catch_up(self, afresh: bool) -> None:
+        with self.index.transaction(write=True) as db:
+            state = read_state(db)
+            if state and not afresh and self.ledger.is_at(state.position):
+                return
+            if state and state.position.commit:
+                # Raises if the ledger has lost commits that the index has seen.
+                self.ledger.recover(self.ledger.refresh(state.position))
+            else:
+                self.ledger.recover()
+            if afresh or state is None:
+                state = start_afresh(db)
+            state = self._replay(db, state)
+            if state.position.commit and not afresh:
+                self.write_pages(head_view(db, state))
+            db.commit()
+
+    def _replay(self, db: sqlite3.Connection, state: State) -> State:
+        is_whole = state.position.commit == 0
+        position, stubs, has_stubs = state.position, StubCheck(), False
+        fingerprint = self.ledger.fingerprint()
+        for commit in self.ledger.read_from(position):
+            apply_entries(db, commit.number, commit.entries)
+            apply_header(db, commit)
+            stubs.see(commit)
+            has_stubs = has_stubs or any(entry.fields is None for entry in commit.entries)
+            position = commit.end
+        if is_whole:
+            stubs.finish()
+            write_value(db, "fingerprint", fingerprint)
+        if has_stubs:
+            hide_unsourced_versions(db)
+        state = state._replace(position=self.ledger.refresh(position))
+        write_state(db, state)
+        return state
+
+    def _write_lagging_pages(self) -> None:
+        def write() -> None:
+            self._catch_up(afresh=False)
+            with self.index.transaction(write=True) as db:
+                view = head_view(db, self.state(db))
+                self.pages.write_changed(view)
+                self.pages.write_lagging(view)
+                db.commit()
+
+        if self.ledger.exists():
+            with self.ledger.lock():
+                if self.ledger.exists():
+                    self.repairing(write)
