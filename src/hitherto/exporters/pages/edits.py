@@ -1,12 +1,13 @@
 """What a person changed in a fact or note file: the fields that differ from how it was rendered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from hitherto.errors import InvalidInput
 from hitherto.exporters.pages.fact_pages import FACT_FIELDS, FactPage, fact_pages
 from hitherto.exporters.pages.front_matter import Document, parse
 from hitherto.exporters.pages.note_pages import NotePage, note_pages, note_section
+from hitherto.index.encoding import EACH, each
 from hitherto.index.view import View
 from hitherto.timeline.bounds import parse_bound
 from hitherto.timeline.names import tidy_name
@@ -32,9 +33,19 @@ class Edit(NamedTuple):
         }
 
 
-def read_edit(view: View, page: Page, data: bytes) -> Edit:
+def pages_at(view: View, paths: Iterable[str]) -> Iterator[Page]:
+    """The facts and notes whose files are among `paths`. A name ends in the id to look up."""
+    wanted = set(paths)
+    ids = each(path.removesuffix(".md").rpartition("--")[2] for path in wanted if path.isprintable())
+    facts = view.rows(f"SELECT entry, path FROM facts WHERE id IN {EACH} ORDER BY entry", ids)
+    yield from fact_pages(view, [entry for entry, path in facts if path in wanted])
+    notes = view.rows(f"SELECT key, path FROM notes WHERE entry IN {EACH} ORDER BY entry", ids)
+    yield from note_pages(view, dict.fromkeys(key for key, path in notes if path in wanted))
+
+
+def read_edit(view: View, page: Page, data: bytes | Document) -> Edit:
     """Raises `InvalidInput` if the file is broken."""
-    document = parse(data, page.path)
+    document = parse(data, page.path) if isinstance(data, bytes) else data
     values: Callable[[Document, str], Values]
     values = fact_values if isinstance(page, FactPage) else note_values
     identity, expected = ("id", page.fact.id) if isinstance(page, FactPage) else ("key", page.key)
@@ -49,9 +60,14 @@ def read_edit(view: View, page: Page, data: bytes) -> Edit:
     )
 
 
+def is_cut_short(page: Page, data: bytes) -> bool:
+    """What a crash may leave. A note may have been shortened on purpose, so it never counts."""
+    return isinstance(page, FactPage) and page.text.encode().startswith(data)
+
+
 def is_edited(view: View, page: Page, data: bytes) -> bool:
     """A broken file counts as edited, since it may hold a person's work."""
-    if page.text.encode().startswith(data) and isinstance(page, FactPage):
+    if is_cut_short(page, data):
         return False
     try:
         return bool(read_edit(view, page, data).pending)
@@ -82,6 +98,8 @@ def _rendered_at(view: View, page: Page, commit: str) -> Page:
         raise InvalidInput(
             f"{page.path}: commit must name the commit that the file came from, 1 to {view.known}"
         )
+    if int(commit) == page.commit:
+        return page
     then = view.at(int(commit))
     if isinstance(page, FactPage):
         return next(fact_pages(then, [page.version.fact]), page)

@@ -25,6 +25,12 @@ class FactPage(NamedTuple):
     text: str
     fact: Fact
     version: Version
+    commit: int
+
+    @property
+    def is_gone(self) -> bool:
+        """Retracted, or absorbed by another fact."""
+        return self.fact.superseded_at is not None
 
 
 def fact_pages(view: View, facts: Sequence[int]) -> Iterator[FactPage]:
@@ -33,7 +39,7 @@ def fact_pages(view: View, facts: Sequence[int]) -> Iterator[FactPage]:
         built = build_facts(view, versions)
         renderer = _Renderer(view, versions, built)
         for version, fact in zip(versions, built, strict=True):
-            yield FactPage(fact.path, renderer.page(version, fact), fact, version)
+            yield renderer.page(version, fact)
 
 
 class _Renderer:
@@ -42,15 +48,15 @@ class _Renderer:
         ends = {v.subject for v in versions} | {v.object for v in versions if not v.is_value}
         self.entities = entity_pages(view, ends)
         sql = (
-            "SELECT fact, max(iif(until <= ?2, until, since)) FROM sources "
-            f"WHERE fact IN {EACH} AND since <= ?2 GROUP BY fact"
+            "SELECT fact, max(iif(until <= ?1, until, since)) FROM sources "
+            f"WHERE fact IN {EACH} AND since <= ?1 GROUP BY fact"
         )
-        self.sourced_in = dict(view.rows(sql, each(v.fact for v in versions), view.known))
+        self.sourced_in = dict(view.rows(sql, view.known, each(v.fact for v in versions)))
         others = [i for fact in facts for i in (fact.replaced_by, *fact.conflicts_with) if i]
         sql = f"SELECT id, path FROM facts WHERE id IN {EACH}"
         self.paths = dict(view.rows(sql, each(others))) if others else {}
 
-    def page(self, version: Version, fact: Fact) -> str:
+    def page(self, version: Version, fact: Fact) -> FactPage:
         subject = self.entities[version.subject]
         target = None if version.is_value else self.entities[version.object]
         ends = [subject, target] if target else [subject]
@@ -67,7 +73,7 @@ class _Renderer:
             fields["replaced_by"] = fact.replaced_by
         fields["conflicts_with"] = fact.conflicts_with
         fields["recorded_at"] = fact.recorded_at.isoformat()[:19] + "Z"
-        fields["commit"] = max(self._changed_in(version), *(end.named_in for end in ends))
+        fields["commit"] = commit = max(self._changed_in(version), *(end.named_in for end in ends))
         fields["entities"] = [end.wikilink for end in ends]
         phrase = self.view.ontology.phrase(fact.predicate)
         shown = target.link(_UP) if target else md.inline(md.shortened(fact.object, 200))
@@ -76,7 +82,7 @@ class _Renderer:
             blocks.append(md.line(fact.text))
         blocks += self._standing(fact)
         blocks += self._sources(fact)
-        return "\n\n".join(blocks) + _FOOTER
+        return FactPage(fact.path, "\n\n".join(blocks) + _FOOTER, fact, version, commit)
 
     def _changed_in(self, version: Version) -> int:
         view = self.view

@@ -15,9 +15,11 @@ from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
-from hitherto.record.disk import BINARY, disk_errors, unavailable
+from hitherto.index.database import INDEX_FOLDER
+from hitherto.record.disk import BINARY
 
 DRAFT = ".page.tmp"
+SYNC_JOURNAL = f"{INDEX_FOLDER}/sync-journal"
 # A killed process writes all or none of one memory page.
 _ATOMIC_BYTES = 4096
 _SECOND = 10**9
@@ -62,16 +64,12 @@ class Files:
                 return file.readall()
         except FileNotFoundError:
             return None
-        except OSError as error:
-            raise unavailable("read", path, error) from error
 
     def stat(self, path: str) -> os.stat_result | None:
         try:
             return os.stat(self.root + path)
         except (FileNotFoundError, NotADirectoryError):
             return None
-        except OSError as error:
-            raise unavailable("read", path, error) from error
 
     def is_touched(self, path: str) -> bool:
         """Whether the file is there, and something else has saved it since we did."""
@@ -82,37 +80,26 @@ class Files:
         """Mark a file that was read and holds no edit, unless it has been saved since `seen`."""
         stat = self.stat(path)
         if stat and (stat.st_mtime_ns, stat.st_size) == (seen.st_mtime_ns, seen.st_size):
-            with disk_errors("write", Path(path)):
-                _put_stamp(self.root + path, path, stat.st_size)
+            _put_stamp(self.root + path, path, stat.st_size)
 
-    def write(self, path: str, text: str, keep: Callable[[bytes], bool] | None = None) -> bool:
-        """Make the file hold `text`, unless `keep` accepts what it holds. False if it was kept."""
+    def write(self, path: str, text: str, keep: Callable[[bytes], bool] | None = None) -> None:
+        """Make the file hold `text`, unless `keep` accepts what it holds."""
         data, target = text.encode(), self.root + path
-        try:
-            if len(data) <= _ATOMIC_BYTES and _create(target, data, path):
-                return True
-            old = self.read(path)
-            if old == data:
-                return True
-            if keep and old and not is_blank(old) and keep(old):
-                return False
-            if old is None:
-                os.makedirs(os.path.dirname(target), exist_ok=True)
-            while not _create(self.root + DRAFT, data, path):
-                os.unlink(self.root + DRAFT)
-            os.replace(self.root + DRAFT, target)
-        except OSError as error:
-            raise unavailable("write", target, error) from error
-        return True
+        if len(data) <= _ATOMIC_BYTES and _create(target, data, path):
+            return
+        old = self.read(path)
+        if old == data or (keep and old and not is_blank(old) and keep(old)):
+            return
+        if old is None:
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+        while not _create(self.root + DRAFT, data, path):
+            os.unlink(self.root + DRAFT)
+        os.replace(self.root + DRAFT, target)
 
     def remove(self, path: str) -> None:
         """Also its folders, once empty: their names may hold an entity's."""
-        try:
+        with suppress(FileNotFoundError):
             os.unlink(self.root + path)
-        except FileNotFoundError:
-            pass
-        except OSError as error:
-            raise unavailable("remove", path, error) from error
         with suppress(OSError):
             while path := path.rpartition("/")[0]:
                 os.rmdir(self.root + path)
@@ -124,8 +111,6 @@ class Files:
                 entries = sorted(found, key=lambda entry: entry.name)
         except (FileNotFoundError, NotADirectoryError):
             return
-        except OSError as error:
-            raise unavailable("read", folder, error) from error
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 yield from self.walk(f"{folder}/{entry.name}")

@@ -30,11 +30,8 @@ def is_markdown(path: str) -> bool:
     return path.endswith(".md") and "/." not in path
 
 
-def editable_paths(view: View) -> dict[str, int | str]:
-    """Each fact's and note's file, with the fact's number or the note's key."""
-    return dict(
-        view.db.execute("SELECT path, entry FROM facts UNION ALL SELECT path, key FROM notes")
-    )
+def editable_paths(view: View) -> set[str]:
+    return set(view.column("SELECT path FROM facts UNION ALL SELECT path FROM notes"))
 
 
 def derived_paths(view: View) -> set[str]:
@@ -45,7 +42,7 @@ def derived_paths(view: View) -> set[str]:
 
 def strangers(files: Files, view: View) -> list[str]:
     """The files in the pages' folders that are not pages of this ledger."""
-    pages = derived_paths(view).union(editable_paths(view))
+    pages = derived_paths(view) | editable_paths(view)
     return [path for path in all_files(files) if path not in pages]
 
 

@@ -13,8 +13,7 @@ from hitherto.exporters.pages.places import entity_pages, message_link
 from hitherto.index.view import View
 from hitherto.timeline.bounds import format_moment
 
-NOTE_FIELDS = ("kind", "about", "status", "text")
-_END_OF_TEXT = "<!-- The note ends here. Edit above this line, then run `hitherto sync`. -->"
+END_OF_TEXT = "<!-- The note ends here. Edit above this line, then run `hitherto sync`. -->"
 _NEEDS_FENCE = re.compile(r"[<\[\\$&\r]|```|~~~|%%|^\s*(?:#|[-=]+\s*$)|\A\s|\s\Z", re.MULTILINE)
 _FENCED = re.compile(r"(`{3,})(text|json)\n(.*)\n\1", re.DOTALL)
 _SHOWN_VERSIONS = 20
@@ -39,7 +38,8 @@ class NotePage(NamedTuple):
     key: str
     entry: int
     starts: list[int]
-    about: list[int]
+    commit: int
+    is_gone: bool
 
 
 def note_pages(view: View, keys: Iterable[str]) -> Iterator[NotePage]:
@@ -50,9 +50,9 @@ def note_pages(view: View, keys: Iterable[str]) -> Iterator[NotePage]:
 
 def note_section(body: str, path: str) -> str:
     """The part of a note's file that holds its text."""
-    section, marker, _ = body.rpartition(_END_OF_TEXT)
+    section, marker, _ = body.rpartition(END_OF_TEXT)
     if not marker:
-        raise InvalidInput(f"{path}: put back the line that ends the note: {_END_OF_TEXT}")
+        raise InvalidInput(f"{path}: put back the line that ends the note: {END_OF_TEXT}")
     return section.strip()
 
 
@@ -83,16 +83,17 @@ def _page(view: View, key: str) -> NotePage | None:
     sql = "SELECT count(*), max(since) FROM notes WHERE key = ? AND since <= ?"
     ((count, changed_in),) = view.rows(sql, key, view.known)
     status = "removed" if shown.text is None else "planned" if shown.at > view.now else "active"
+    commit = max(changed_in, commit_passing(view, shown.at), *(end.named_in for end in ends))
     fields: dict[str, str | int | list[str] | None] = {
         "key": key,
         "kind": shown.kind,
         "about": [end.named.name for end in ends],
         "valid_from": format_moment(shown.at),
         "status": status,
-        "commit": max(changed_in, commit_passing(view, shown.at), *(e.named_in for e in ends)),
+        "commit": commit,
         "entities": [end.wikilink for end in ends],
     }
-    blocks = [front_matter(fields), _text(shown), _END_OF_TEXT]
+    blocks = [front_matter(fields), _text(shown), END_OF_TEXT]
     if ends:
         blocks.append(f"About {', '.join(end.link(_UP) for end in ends)}.")
     blocks.append("## Versions")
@@ -102,7 +103,7 @@ def _page(view: View, key: str) -> NotePage | None:
         blocks.append(f"The ledger holds {md.counted(count - len(latest), 'earlier version')}.")
     starts = view.column("SELECT at FROM notes WHERE key = ? AND at > ?", key, view.now)
     text = "\n\n".join(filter(None, blocks)) + "\n"
-    return NotePage(shown.path, text, key, shown.entry, starts, about)
+    return NotePage(shown.path, text, key, shown.entry, starts, commit, shown.text is None)
 
 
 def _text(row: _Row) -> str:

@@ -1,16 +1,16 @@
 """Keeps a space's folder in step with its ledger."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hitherto.errors import InvalidInput
 from hitherto.exporters.pages.changes import Changes, forget_passed_bounds, remember_bounds
-from hitherto.exporters.pages.edits import Page, differs_only_by_edit, is_edited
+from hitherto.exporters.pages.edits import Page, differs_only_by_edit, is_edited, pages_at
 from hitherto.exporters.pages.entity_pages import render_entities
 from hitherto.exporters.pages.fact_pages import fact_pages
-from hitherto.exporters.pages.files import DRAFT, Files, is_blank
+from hitherto.exporters.pages.files import DRAFT, SYNC_JOURNAL, Files, is_blank
 from hitherto.exporters.pages.folders import all_files, is_generated, is_left_over, strangers
 from hitherto.exporters.pages.memory_page import render_memory
 from hitherto.exporters.pages.note_pages import note_pages
@@ -91,6 +91,17 @@ class Pages:
             if is_generated(view, path, self.files.read(path)):
                 self.files.remove(path)
 
+    def restore(self, view: View, paths: Collection[str]) -> None:
+        """Render these pages again, whatever their files hold."""
+        others = set(paths)
+        for page in pages_at(view, paths):
+            self.files.write(page.path, page.text)
+            others.remove(page.path)
+        if ONTOLOGY in others:
+            self.files.write(ONTOLOGY, render_ontology(view))
+        if others - {ONTOLOGY}:
+            self._write_derived(Changes(view, 0))
+
     def write_after_erasure(self, view: View, texts: Iterable[str] = ()) -> None:
         """`write_all`, on the index as erasure left it, sparing no page that may hold erased text.
 
@@ -107,6 +118,7 @@ class Pages:
                 path in own and is_left_over(view, path, data)
             ):
                 self.files.remove(path)
+        self.files.remove(SYNC_JOURNAL)
         place_new_entries(view)
         for page in editable_pages(Changes(view, 0)):
             self.files.write(page.path, page.text, partial(differs_only_by_edit, view, page))

@@ -36,9 +36,9 @@ def entity_pages(view: View, entities: Iterable[int]) -> dict[int, EntityPage]:
     names = describe(view, entities)
     rows = view.rows(
         "SELECT p.entity, stem, (SELECT max(since) FROM names n WHERE n.entity = p.entity "
-        f"AND NOT alias AND since <= ?2) FROM page_entities p WHERE p.entity IN {EACH}",
-        each(names),
+        f"AND NOT alias AND since <= ?) FROM page_entities p WHERE p.entity IN {EACH}",
         view.known,
+        each(names),
     )
     places = {entity: (stem, since or 0) for entity, stem, since in rows}
     pages = {}
