@@ -36,7 +36,9 @@ class Edit(NamedTuple):
 def pages_at(view: View, paths: Iterable[str]) -> Iterator[Page]:
     """The facts and notes whose files are among `paths`. A name ends in the id to look up."""
     wanted = set(paths)
-    ids = each(path.removesuffix(".md").rpartition("--")[2] for path in wanted if path.isprintable())
+    ids = each(
+        path.removesuffix(".md").rpartition("--")[2] for path in wanted if path.isprintable()
+    )
     facts = view.rows(f"SELECT entry, path FROM facts WHERE id IN {EACH} ORDER BY entry", ids)
     yield from fact_pages(view, [entry for entry, path in facts if path in wanted])
     notes = view.rows(f"SELECT key, path FROM notes WHERE entry IN {EACH} ORDER BY entry", ids)

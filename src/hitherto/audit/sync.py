@@ -1,0 +1,235 @@
+"""Finding what people changed in a space's fact and note files. Nothing here commits."""
+
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from hitherto.audit.sync_files import (
+    NoteChange,
+    new_claim,
+    new_document,
+    new_note,
+    note_content,
+    unlinked,
+)
+from hitherto.audit.sync_report import FileEdit, FileProblem
+from hitherto.errors import Conflict, InvalidInput
+from hitherto.exporters.pages.comparison import first_difference
+from hitherto.exporters.pages.edits import (
+    Edit,
+    Page,
+    is_cut_short,
+    pages_at,
+    read_edit,
+)
+from hitherto.exporters.pages.fact_pages import FactPage, fact_pages
+from hitherto.exporters.pages.files import Files, is_blank
+from hitherto.exporters.pages.folders import is_generated
+from hitherto.exporters.pages.front_matter import Document, parse
+from hitherto.exporters.pages.note_pages import NotePage, note_section
+from hitherto.index.encoding import load
+from hitherto.index.view import View
+from hitherto.timeline.bounds import format_moment
+from hitherto.timeline.inputs import Claim
+from hitherto.timeline.validation import validated
+
+_TRIPLE = ("subject", "predicate", "object")
+
+
+class FactChange(NamedTuple):
+    fact_id: str
+    fields: dict[str, Any]
+
+
+class Proposal(NamedTuple):
+    """One file's change. `digest` is of the file as it was read."""
+
+    edit: FileEdit
+    change: FactChange | NoteChange | Claim
+    digest: str
+
+
+def file_digest(path: str, data: bytes | None) -> str:
+    return sha256(os.fsencode(path) + b"\0" + (data or b"")).hexdigest()
+
+
+@dataclass
+class Findings:
+    proposals: list[Proposal] = field(default_factory=list)
+    conflicts: list[FileProblem] = field(default_factory=list)
+    broken: list[FileProblem] = field(default_factory=list)
+    ignored: list[FileProblem] = field(default_factory=list)
+    # Pages with no edit left to commit: to be rendered again, or fine as they are.
+    missing: list[str] = field(default_factory=list)
+    outdated: list[str] = field(default_factory=list)
+    unchanged: dict[str, os.stat_result] = field(default_factory=dict)
+    # New files that the ledger holds already.
+    taken_in: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Examiner:
+    """`committed` has the digests of files that an interrupted sync did commit."""
+
+    files: Files
+    view: View
+    accept_deletes: bool = False
+    committed: Collection[str] = ()
+    found: Findings = field(default_factory=Findings)
+
+    def examine(self, paths: Iterable[str]) -> Findings:
+        others = set(paths)
+        for page in pages_at(self.view, others.copy()):
+            others.remove(page.path)
+            self._examine(page.path, page)
+        for path in sorted(others):
+            self._examine(path, None)
+        return self.found
+
+    def _examine(self, path: str, page: Page | None) -> None:
+        found = self.found
+        try:
+            stat, data = self.files.stat(path), self.files.read(path)
+            if page and (stat is None or data is None):
+                self._deleted(page)
+            elif stat is None or data is None:
+                return
+            elif self.committed and file_digest(path, data) in self.committed:
+                (found.outdated if page else found.taken_in).append(path)
+            elif page:
+                self._page(page, data, stat)
+            else:
+                self._stranger(path, data)
+        except Conflict as error:
+            found.conflicts.append(problem(path, error))
+        except InvalidInput as error:
+            found.broken.append(problem(path, error))
+        except OSError as error:
+            found.broken.append(problem(path, f"cannot be read: {error.strerror}"))
+
+    def _propose(
+        self, edit: FileEdit, change: FactChange | NoteChange | Claim, data: bytes | None
+    ) -> None:
+        self.found.proposals.append(Proposal(edit, change, file_digest(edit.path, data)))
+
+    def _deleted(self, page: Page) -> None:
+        edit = FileEdit(path=page.path, kind="deleted")
+        if not self.accept_deletes or page.is_gone:
+            self.found.missing.append(page.path)
+        elif isinstance(page, FactPage):
+            self._propose(edit, FactChange(page.fact.id, {"status": "retracted"}), None)
+        else:
+            self._propose(edit, NoteChange(page.key, None, None, None), None)
+
+    def _page(self, page: Page, data: bytes, stat: os.stat_result) -> None:
+        path, found = page.path, self.found
+        if data == page.text.encode():
+            found.unchanged[path] = stat
+        elif is_blank(data) or is_cut_short(page, data):
+            found.missing.append(path)
+        elif (edit := read_edit(self.view, page, data)).pending:
+            _check_merges(page, edit)
+            change = (
+                _fact_change(page, edit)
+                if isinstance(page, FactPage)
+                else _note_change(self.view, page, edit, parse(data, path))
+            )
+            self._propose(FileEdit(path=path, kind="edited", fields=edit.pending), change, data)
+        elif (line := first_difference(path, data, page.text)) is None:
+            found.unchanged[path] = stat
+        elif parse(data, path).fields["commit"] != str(page.commit):
+            found.outdated.append(path)
+        else:
+            message = f"{path}, line {line}: this part is generated, so a change is not recorded"
+            found.ignored.append(problem(path, message))
+
+    def _stranger(self, path: str, data: bytes) -> None:
+        if is_blank(data) or not (document := new_document(path, data)):
+            return
+        if is_generated(self.view, path, data):
+            message = "the ledger has no such page; `hitherto rebuild` removes it"
+            self.found.ignored.append(problem(path, message))
+        elif original := self._copied_from(path, document):
+            self.found.ignored.append(problem(path, f"this is a copy of {original}"))
+        elif path.startswith("facts/"):
+            claim = new_claim(path, document)
+            fields = claim.model_dump(mode="json", exclude_defaults=True)
+            self._propose(FileEdit(path=path, kind="added", fields=fields), claim, data)
+        else:
+            note = new_note(path, document)
+            self._propose(FileEdit(path=path, kind="added", fields={"key": note.key}), note, data)
+
+    def _copied_from(self, path: str, document: Document) -> str | None:
+        """The page that a file repeats, as a copy does until it is changed."""
+        view, fields = self.view, document.fields
+        if path.startswith("notes/"):
+            original: str | None
+            original = view.scalar("SELECT path FROM notes WHERE key = ?", str(fields["key"]))
+            return original
+        facts = view.column("SELECT entry FROM facts WHERE id = ?", str(fields.get("id")))
+        for page in fact_pages(view, facts):
+            if "commit" in fields and not read_edit(view, page, document).pending:
+                return page.path
+        return None
+
+
+def problem(path: str, cause: object) -> FileProblem:
+    # A file's name need not be Unicode, and a report must be.
+    path, message = (text.encode(errors="replace").decode() for text in (path, str(cause)))
+    return FileProblem(path=path, message=message if path in message else f"{path}: {message}")
+
+
+def _check_merges(page: Page, edit: Edit) -> None:
+    changed = [name for name in edit.pending if edit.current[name] != edit.base[name]]
+    if page.is_gone and edit.current["status"] != edit.base["status"]:
+        changed = ["status"]
+    if changed:
+        name = changed[0]
+        theirs, ours = (str(values[name])[:200] for values in (edit.theirs, edit.current))
+        raise Conflict(
+            f"the file has {name} {theirs!r}, but the ledger has since changed it to {ours!r}. "
+            f"To keep your edit, write `commit: {page.commit}` in the file; "
+            "to drop it, delete the file. Then sync again."
+        )
+
+
+def _fact_change(page: FactPage, edit: Edit) -> FactChange | Claim:
+    changes = dict(edit.pending)
+    for name in changes.keys() & {*_TRIPLE, "status"}:
+        if changes[name] is None:
+            raise InvalidInput(f"{name} must not be empty")
+        changes[name] = unlinked(changes[name])
+    # These two follow from the dates, so they only describe an edit of the dates.
+    if changes.get("status") in ("planned", "superseded") and changes.keys() - {"status"}:
+        del changes["status"]
+    fact = page.fact
+    if fact.status != "retracted":
+        return FactChange(fact.id, changes)
+    if changes.pop("status", None) not in ("active", "ended"):
+        raise InvalidInput("the fact is retracted; write `status: active` to state it again")
+    stated = fact.model_dump(include={*_TRIPLE, "valid_from", "valid_to"})
+    for name in {"subject", "object"} - changes.keys():
+        stated[f"{name}_id"] = getattr(fact, f"{name}_id")
+    if fact.object_id is None and "predicate" not in changes:
+        stated["object_type"] = fact.object_type
+    return validated(Claim, stated | changes, page.path)
+
+
+def _note_change(view: View, page: NotePage, edit: Edit, document: Document) -> NoteChange:
+    changes = edit.pending
+    if changes.get("status") == "removed":
+        return NoteChange(page.key, None, None, None)
+    if changes.get("status", "active") != "active":
+        raise InvalidInput(f"status must be active or removed, not {changes['status']!r}")
+    sql = "SELECT text, is_json, at FROM notes WHERE entry = ?"
+    ((text, is_json, at),) = view.rows(sql, page.entry)
+    if "text" in changes or text is None:
+        content = note_content(note_section(document.body, page.path), page.path)
+    else:
+        content = load(text) if is_json else text
+    about = [unlinked(name) for name in changes["about"]] if "about" in changes else None
+    is_planned = at > view.now and "status" not in changes
+    start = format_moment(at) if is_planned else None
+    return NoteChange(page.key, changes.get("kind"), about, content, start)
