@@ -19,7 +19,7 @@ from hitherto.space.drafting.versioning import settle
 from hitherto.space.store import Store, head_view
 from hitherto.space.summary import summarise, unchanged
 from hitherto.timeline.bounds import to_datetime
-from hitherto.timeline.ontology import own_part
+from hitherto.timeline.ontology import Ontology, own_part
 from hitherto.timeline.results import Commit
 from hitherto.timeline.statements import RULES_VERSION
 
@@ -53,6 +53,12 @@ class Writer:
             finally:
                 if is_new:
                     store.forget_if_empty()
+
+    def next_ontology(self) -> Ontology:
+        """The ontology that the next commit will have, with a changed default or edited file."""
+        found = []
+        self.commit(lambda draft: found.append(draft.view.ontology), dry_run=True, with_lists=False)
+        return found[-1]
 
     def _commit(self, fill: Callable[[Draft], object], dry_run: bool, with_lists: bool) -> Commit:
         store = self.store

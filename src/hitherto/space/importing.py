@@ -60,14 +60,17 @@ class Importing:
         if self.source and (mapping := ontology.records.get(self.source)):
             check_mapping(view, self.source, mapping, sent)
 
+    def accepted(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The same items again, without those that `check` is skipping."""
+        return (item for position, item in enumerate(items) if position not in self._bad)
+
     def write(self, items: Iterable[Item]) -> Iterator[tuple[int, Commit]]:
         """Commit the same items again, in the same order. Yields each commit with its size."""
         batch: list[Item] = []
         size = 0
-        for position, item in enumerate(items):
-            if position not in self._bad:
-                batch.append(item)
-                size += _characters(item)
+        for item in self.accepted(items):
+            batch.append(item)
+            size += _characters(item)
             if len(batch) == ITEMS_PER_COMMIT or size > _CHARACTERS_PER_COMMIT:
                 yield len(batch), self._commit(batch)
                 batch, size = [], 0

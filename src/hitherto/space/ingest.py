@@ -11,11 +11,13 @@ from pydantic import Field
 from hitherto.errors import InvalidInput
 from hitherto.index.encoding import EACH, each
 from hitherto.index.facts import build_facts
+from hitherto.index.messages import pending_count
 from hitherto.index.versions import Version, select_versions
+from hitherto.index.view import View
 from hitherto.space.base import SpaceBase, expected_failures
 from hitherto.space.committing import Writer
 from hitherto.space.extraction import Extracting
-from hitherto.space.summary import summed
+from hitherto.space.summary import summed, unchanged
 from hitherto.timeline.ontology import Ontology, RecordMapping
 from hitherto.timeline.results import Commit, Fact, Rejection, Result, Usage
 
@@ -42,16 +44,23 @@ class Ingested(Result):
     notes: int = 0
     fact_count: int = 0
     facts: list[Fact] = Field([], description="The first 200 facts that were made or changed.")
-    skipped: list[Rejection] = Field([], description="Rows that `skip_invalid` left out.")
+    skipped: list[Rejection] = Field(
+        [], description="Rows that `skip_invalid` left out, or Batch lines that failed."
+    )
     rejected: list[Rejection] = Field([], description="Extracted claims that failed a check.")
     extractor: str | None = Field(None, description="None if no message needed extracting.")
-    usage: Usage = Field(default_factory=Usage)
+    usage: Usage = Field(
+        default_factory=Usage, description="An estimate for a dry run or `batch_out`."
+    )
+    pending: int = Field(0, description="The space's messages that still await extraction.")
+    batch_files: list[str] = Field([], description="The request files that `batch_out` wrote.")
+    dry_run: bool = False
 
 
 class Ingesting(SpaceBase):
     def ingest(
         self,
-        files: File | Sequence[File],
+        files: File | Sequence[File] = (),
         *,
         format: str | None = None,
         records: str | None = None,
@@ -60,6 +69,9 @@ class Ingesting(SpaceBase):
         at: str | None = None,
         date_order: Literal["dmy", "mdy", "ymd"] | None = None,
         skip_invalid: bool = False,
+        dry_run: bool = False,
+        batch_out: File | None = None,
+        batch_in: File | Sequence[File] = (),
         progress: Progress | None = None,
         reason: str | None = None,
         on_behalf_of: str | None = None,
@@ -67,21 +79,25 @@ class Ingesting(SpaceBase):
         """Read conversations, exports, notes and tables of claims, or `records` of one source.
 
         Everything is checked before anything is written. A rerun adds only what is missing.
+        `dry_run` gives the model's calls and tokens. `batch_out` writes OpenAI Batch requests in
+        place of calling the model, and `batch_in` applies their results.
         """
         from hitherto.extract.readers.files import read_file
         from hitherto.extract.readers.items import ReadNote, ReadOptions, ReadRecord
         from hitherto.space.importing import Importing
 
-        paths = [Path(one) for one in ([files] if isinstance(files, str | PathLike) else files)]
-        if not paths:
-            raise InvalidInput("files: give at least one file")
+        paths, results = _paths(files), _paths(batch_in)
+        requests = None if batch_out is None else Path(batch_out)
+        _check_files(paths, requests, results, dry_run)
         report = progress or (lambda stage, done, total: None)
         with expected_failures(), self._writer(reason, on_behalf_of) as writer:
-            ontology = self._next_ontology(writer)
+            if results:
+                return self._apply_batch(writer, results)
+            ontology = writer.next_ontology()
             mapping = ontology.records.get(records, RecordMapping()) if records else None
             limit = self._settings.max_file_bytes
             options = ReadOptions(format, date_order, conversation, speaker, at, mapping, limit)
-            store_only = self._deployment.extractor_name == "none"
+            store_only = self._deployment.extractor_name == "none" and not requests
             importing = Importing(writer, records, skip_invalid, store_only)
 
             def read() -> Iterator["Item"]:
@@ -90,25 +106,74 @@ class Ingesting(SpaceBase):
             with self._read() as reading:
                 checked = importing.check(read(), reading.view, ontology)
                 total, kept = _drain(checked, _are_small(paths), report)
+                items = read() if kept is None else kept
+                if dry_run:
+                    accepted = importing.accepted(items)
+                    result = self._estimated(reading.view, ontology, accepted, bool(requests))
+                    return result.model_copy(update={"read": total, "skipped": importing.skipped})
             with writer.store.lagging.held():
                 commits, done = [], 0
-                for size, commit in importing.write(read() if kept is None else kept):
+                for size, commit in importing.write(items):
                     commits.append(commit)
                     report("writing", done := done + size, total - len(importing.skipped))
-                commits += self._extract(writer, importing.unextracted, report)
+                if not requests:
+                    commits += self._extract(writer, importing.unextracted, report)
             result = self._ingested(commits, reading.view.known, total)
+            result.extractor = self._deployment.extractor_name if importing.unextracted else None
+            if requests:
+                self._write_batch(
+                    writer, result, importing.unextracted if paths else None, requests
+                )
         result.records, result.notes = importing.added[ReadRecord], importing.added[ReadNote]
         result.skipped = importing.skipped
-        result.extractor = self._deployment.extractor_name if importing.unextracted else None
         return result
 
-    def _next_ontology(self, writer: Writer) -> Ontology:
-        """The ontology that the next commit will have, with a changed default or edited file."""
-        found = []
-        writer.commit(
-            lambda draft: found.append(draft.view.ontology), dry_run=True, with_lists=False
+    def _estimated(
+        self, view: View, ontology: Ontology, items: Iterable["Item"], as_batch: bool
+    ) -> Ingested:
+        from hitherto.extract.llm.extractor import LlmExtractor
+        from hitherto.extract.readers.items import ReadClaim, ReadMessage, ReadNote, ReadRecord
+        from hitherto.space.estimating import Estimate
+
+        extractor = LlmExtractor(self._settings) if as_batch else self._deployment.extractor
+        estimate = Estimate(view, ontology, self._settings, extractor)
+        estimate.count(items)
+        return Ingested(
+            commit=view.known,
+            read=0,
+            messages=estimate.added[ReadMessage],
+            claims=estimate.added[ReadClaim],
+            records=estimate.added[ReadRecord],
+            notes=estimate.added[ReadNote],
+            extractor=extractor.name if extractor and estimate.unextracted else None,
+            usage=estimate.usage,
+            pending=pending_count(view),
+            dry_run=True,
         )
-        return found[-1]
+
+    def _write_batch(
+        self, writer: Writer, result: Ingested, entries: list[int] | None, path: Path
+    ) -> None:
+        """Write the requests for these messages, or for all that are pending."""
+        from hitherto.space.batches import Batching
+
+        batching = Batching(writer)
+        result.batch_files = [str(written) for written in batching.write(entries, path)]
+        result.usage, result.extractor = batching.estimate, "llm"
+        with self._read() as reading:
+            result.commit, result.pending = reading.view.known, pending_count(reading.view)
+
+    def _apply_batch(self, writer: Writer, paths: list[Path]) -> Ingested:
+        from hitherto.space.batches import Batching
+
+        with self._read() as reading:
+            head = unchanged(reading.view)
+        batching = Batching(writer)
+        with writer.store.lagging.held():
+            batching.apply(paths)
+        result = self._ingested([head, *batching.commits], head.number, batching.lines_read)
+        result.skipped, result.extractor = batching.failed, "llm"
+        return result
 
     def _extract(self, writer: Writer, entries: list[int], report: Progress) -> list[Commit]:
         if not entries or not (extractor := self._deployment.extractor):
@@ -142,7 +207,27 @@ class Ingesting(SpaceBase):
                 facts=build_facts(view, sorted(versions, key=Version.time_order)),
                 rejected=total.rejected,
                 usage=total.usage,
+                pending=pending_count(view),
             )
+
+
+def _paths(files: File | Sequence[File] | None) -> list[Path]:
+    return [Path(one) for one in ([files] if isinstance(files, str | PathLike) else files or ())]
+
+
+def _check_files(
+    paths: list[Path], requests: Path | None, results: list[Path], dry_run: bool
+) -> None:
+    if results and (paths or requests or dry_run):
+        raise InvalidInput("batch_in goes alone: give no files, batch_out or dry_run with it")
+    if not (paths or results or (requests and not dry_run)):
+        raise InvalidInput("files: give at least one file")
+    if requests and requests.resolve() in [path.resolve() for path in paths]:
+        raise InvalidInput(f"batch_out: {requests} is also a file to read")
+    if requests and (
+        not requests.parent.is_dir() or (requests.exists() and not requests.is_file())
+    ):
+        raise InvalidInput(f"batch_out: {requests} must be a file in a folder that exists")
 
 
 def _are_small(paths: list[Path]) -> bool:

@@ -4,6 +4,7 @@ from hitherto.space.conversing import Conversing
 from hitherto.space.fact_reads import FactReads
 from hitherto.space.ingest import Ingesting
 from hitherto.space.listings import Listings
+from hitherto.space.reextracting import Reextracting
 from hitherto.space.writes import Writes
 
 
@@ -12,6 +13,7 @@ class Space(
     FactReads,
     Ingesting,
     Listings,
+    Reextracting,
     Writes,
 ):
     """One user's or tenant's memory: a folder with its own ledger, indexes and pages.

@@ -23,7 +23,7 @@ date (ISO) or bool.
 - kind: "now" if true when said (I moved to X, I'm at X until June). "past" if over (left X, no \
 longer, used to) or a past event. "future" for a firm plan. "never" if it was a mistake or a plan \
 fell through.
-A switch makes two claims: old value "past" (if mentioned), new value "now". A correction makes \
+A switch makes two claims: old value "past" (if named), new value "now". A correction makes \
 two: wrong value "never", right value with the same dates. For a cancelled plan, give its start.
 - start, end: when it began or happened, and when it ended, only if stated. Copy the time words \
 in plain English (last March, 3 years ago, today). If the time must be worked out, write ISO, no \

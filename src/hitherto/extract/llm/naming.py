@@ -73,4 +73,5 @@ class Names:
         kind = settled_type(stated, known)
         if kind and kind not in known:
             known.append(kind)
-        return kind
+        # A type from before the ontology became strict cannot be stated again.
+        return None if self._strict and name_key(kind or "") not in self._allowed else kind

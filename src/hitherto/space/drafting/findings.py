@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from hitherto.errors import Conflict, InvalidInput
+from hitherto.extract.llm.naming import settled_type
 from hitherto.extract.protocol import DEFAULT_SPEAKER, Extraction, Extractor, FoundClaim
 from hitherto.index.encoding import EACH, each
-from hitherto.index.entities import find_entity
+from hitherto.index.entities import describe, find_entity, with_name
 from hitherto.space.drafting.checks import ITEM_ERRORS, check_names
 from hitherto.space.drafting.claims import add_claim
 from hitherto.space.drafting.draft import Draft, present
@@ -16,6 +17,7 @@ from hitherto.timeline.inputs import Claim
 from hitherto.timeline.names import name_key, tidy_name
 from hitherto.timeline.results import Rejection, StoredMessage
 from hitherto.timeline.validation import validated
+from hitherto.timeline.values import VALUE_TYPES
 
 
 def add_first_extraction(
@@ -35,6 +37,7 @@ class Findings:
     ) -> None:
         self.draft = draft
         self.found = found
+        self._by_model = by.model is not None
         self.messages = {message.id: (entry, message) for entry, message in messages.items()}
         usage = found.usage.model_dump(exclude_defaults=True)
         run = present(extractor=by.name, model=by.model, usage=usage)
@@ -64,11 +67,14 @@ class Findings:
     def as_said(self, found: FoundClaim) -> Claim:
         """The claim with its message's time, and with the speaker's id where it names them."""
         message = self.messages[found.message_id][1]
-        update = {"at": message.at.isoformat()}
+        update: dict[str, str | None] = {"at": message.at.isoformat()}
         for end in ("subject", "object"):
             name = getattr(found.claim, end)
             if isinstance(name, str) and (speaker_id := self._speaker_id(name, message)):
                 update[f"{end}_id"] = speaker_id
+            stated = getattr(found.claim, f"{end}_type")
+            if self._by_model and stated and stated not in VALUE_TYPES:
+                update[f"{end}_type"] = self._settled_type(str(name), stated)
         return found.claim.model_copy(update=update)
 
     def add_aliases(self, of_known_entities: bool) -> None:
@@ -120,6 +126,12 @@ class Findings:
         others = (other for _, other in self.messages.values() if other.speaker_id)
         ids = {other.speaker_id for other in others if name_key(other.speaker or "") == key}
         return ids.pop() if len(ids) == 1 else None
+
+    def _settled_type(self, name: str, stated: str) -> str | None:
+        """Another conversation's call may have typed this name since the model was asked."""
+        view = self.draft.view
+        known = [one.type for one in describe(view, with_name(view, name)).values() if one.type]
+        return stated if settled_type(stated, known) == stated else None
 
     def _turn(self, entry: int) -> int:
         return int(
