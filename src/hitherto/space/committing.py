@@ -40,6 +40,7 @@ class Writer:
     defaults: Defaults
     clock: Callable[[], int]
     author: Author
+    reads_ontology_file: bool = True
 
     def commit(
         self, fill: Callable[[Draft], object], *, dry_run: bool = False, with_lists: bool = True
@@ -88,7 +89,7 @@ class Writer:
     def _begin(self, draft: Draft, head: View) -> int:
         """Add what any write brings along. Returns how many entries do not count as a change."""
         space_id, own = self.store.space_id, head.own_ontology
-        edited = self.store.pages.edited_ontology(head)
+        edited = self.store.pages.edited_ontology(head) if self.reads_ontology_file else None
         if edited is not None:
             with at_place("ontology.yaml"):
                 whole = self.defaults.ontology(space_id, edited)

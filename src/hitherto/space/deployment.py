@@ -70,6 +70,10 @@ class Deployment:
             for idle in self._release(space_id):
                 self._evict(idle)
 
+    def open_space_ids(self) -> list[str]:
+        with self._guard:
+            return list(self._stores)
+
     def close(self) -> None:
         with self._guard:
             stores, self._is_closed = list(self._stores.values()), True

@@ -5,6 +5,7 @@ from hitherto.space.fact_reads import FactReads
 from hitherto.space.ingest import Ingesting
 from hitherto.space.listings import Listings
 from hitherto.space.reextracting import Reextracting
+from hitherto.space.syncing import Syncing
 from hitherto.space.writes import Writes
 
 
@@ -14,6 +15,7 @@ class Space(
     Ingesting,
     Listings,
     Reextracting,
+    Syncing,
     Writes,
 ):
     """One user's or tenant's memory: a folder with its own ledger, indexes and pages.

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from hitherto.audit.sync import Examiner, FactChange, Findings, Proposal, file_digest, problem
 from hitherto.audit.sync_files import NoteChange
@@ -158,10 +159,9 @@ class _Sync:
             self.found.missing += [path for path in unseen if self.files.stat(path) is None]
 
     def _commit(self) -> Commit:
+        writer = replace(self.writer, reads_ontology_file=self.has_ontology)
         try:
-            return self.writer.commit(
-                self._fill, dry_run=self.dry_run, with_ontology_file=self.has_ontology
-            )
+            return writer.commit(self._fill, dry_run=self.dry_run)
         except ITEM_ERRORS as error:
             if not self.has_ontology:
                 raise
