@@ -37,7 +37,7 @@ def test_openai_and_anthropic_lists_give_only_their_words(tmp_path):
         {"type": "function_call_output", "output": "7"},
         {"role": "tool", "content": "7"},
         {"role": "user", "content": [{"type": "tool_result", "content": "I am a tool"}]},
-        {"role": "assistant", "content": [{"type": "thinking"}, {"type": "text", "text": "Yes"}]},
+        {"role": "assistant", "content": [{"type": "thinking"}, {"type": "TEXT", "text": "Yes"}]},
     ]
     read = Read(tmp_path / "a.json", rows)
     assert read.said("role") == ["system", "user", "tool", "assistant"]

@@ -276,3 +276,7 @@ def test_a_file_that_is_not_in_the_stated_format_is_reported(tmp_path):
     ]
     with pytest.raises(InvalidInput, match="no line starts with a date"):
         Read(tmp_path / "a.txt", "Ana: hi", format="whatsapp")
+
+
+def test_ids_that_a_tool_rewrote_as_floats_stay_the_same(tmp_path):
+    assert Read(tmp_path / "a.json", TELEGRAM | {"id": 9.0}).conversations == ["9", "9"]

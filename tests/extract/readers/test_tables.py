@@ -110,11 +110,18 @@ def test_record_numbers_as_spreadsheets_show_them(tmp_path):
     read = Read(tmp_path / "a.csv", table, records=RecordMapping())
     assert [record.data["n"] for record in read.records] == [1249.9, 1249.9, "1.2.10", None]
     assert read.bad == ["a.csv line 6: a formula failed with #DIV/0!"]
-    read = Read(tmp_path / "a.csv", "id;n\na;1\u00a0249,90\nb;1.200\n", records=RecordMapping())
-    assert [record.data["n"] for record in read.records] == [1249.9]
+    read = Read(
+        tmp_path / "a.csv", "id;n\na;1\u00a0249,90\nb;1.200\nc;1\u00a0200", records=RecordMapping()
+    )
+    assert [record.data["n"] for record in read.records] == [1249.9, 1200]
     assert "line 3: '1.200' may have a decimal or a thousands mark" in read.bad[0]
 
 
 def test_an_edge_list_is_a_table_of_claims(tmp_path):
     (claim,) = Read(tmp_path / "a.csv", "source,relation,target\nAna,knows,Bo").claims
     assert (claim.subject, claim.object, claim.source) == ("Ana", "Bo", None)
+
+
+def test_nan_is_no_value(tmp_path):
+    read = Read(tmp_path / "a.json", [ROW | {"object": float("nan")}])
+    assert read.bad == ["a.json line 2: object: nan is not a number"]

@@ -8,7 +8,8 @@ from hitherto.extract.readers.times import DATE, BadRow, Dates
 # No leading zero or plus, and few enough digits for a float: codes and phone numbers stay text.
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]\d\d?)?)?", re.ASCII)
 _MOST_DIGITS = 15
-_PLAIN = str.maketrans("０１２３４５６７８９．−\u00a0\u202f", "0123456789.-  ")
+# A no-break space groups thousands. An ordinary one may be part of a phone number.
+_PLAIN = str.maketrans("０１２３４５６７８９．−", "0123456789.-", "\u00a0\u202f")
 _COMMA_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", re.ASCII)
 _DECIMAL_COMMA = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+),\d+", re.ASCII)
 _EITHER_WAY = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)

@@ -49,18 +49,22 @@ _CONVERSATION = (
     *("thread_id", "session", "thread", "group_id"),
 )
 _TURNS = ("messages", "turns", "conversation", "conversations", "dialogue", "history", "input")
-_TEXT_BLOCKS = (None, "text", "input_text", "output_text", "audio_transcription")
+_TEXT_BLOCKS = ("", "text", "input_text", "output_text", "audio_transcription")
 _NOT_SPEECH = ("_call", "_call_output", "reasoning", "item_reference")
 
 
+def _keyword(written: str) -> str:
+    return name_key(written).rstrip(".:")
+
+
 def role_of(label: str) -> str | None:
-    return ROLES.get(name_key(label).rstrip(".:"))
+    return ROLES.get(_keyword(label))
 
 
 def text_of(content: Any) -> str:
     """The words of a string, or of a list of strings and typed blocks."""
     if isinstance(content, dict):
-        if content.get("type", content.get("content_type")) not in _TEXT_BLOCKS:
+        if _keyword(as_string(first_of(content, ("type", "content_type")))) not in _TEXT_BLOCKS:
             return ""
         return text_of(first_of(content, ("text", "parts", "content")))
     if is_list(content):
@@ -159,7 +163,7 @@ class _Chat:
 def _label(given: Any) -> str:
     if isinstance(given, dict):
         given = first_of(given, ("id", "name"))
-    return str(given) if isinstance(given, float) else as_string(given).strip()
+    return as_string(given).strip() or (str(given) if isinstance(given, float) else "")
 
 
 def _time(fields: Object) -> Any:

@@ -1,6 +1,7 @@
 """Tables of claims, as CSV, TSV, JSON or JSON Lines. Other columns become metadata."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -33,6 +34,7 @@ _ABOUT_TIME = re.compile(
     r"valid|start|beg[aiu]n|expir|(^|_)(date|end|ended|from|to|when|year)(_|$)"
 )
 _STILL_TRUE = frozenset({"present", "now", "current", "ongoing"})
+_ISO_DAY = re.compile(r"\d{4}(?:-\d\d){0,2}", re.ASCII)  # most cells, and worth a short path
 _EXTRA = "metadata."
 
 
@@ -113,17 +115,22 @@ def _fields(reading: Reading, place: str, row: Object) -> Object:
     fields: Object = {}
     extra: Object = {}
     for name, value in row.items():
-        if value is None or (value == "" and name not in _TRIPLE):
+        if name in _TRIPLE and type(value) is str:
+            fields[name] = value
+        elif value is None or value == "":
             continue
-        if name in ("valid_from", "valid_to", "at"):
-            fields[name] = _time(reading, place, name, value)
+        elif isinstance(value, float) and not math.isfinite(value):
+            raise BadRow(f"{name}: {value} is not a number")
+        elif name in ("valid_from", "valid_to", "at"):
+            is_plain = type(value) is str and _ISO_DAY.fullmatch(value)
+            fields[name] = value if is_plain else _time(reading, place, name, value)
         elif name.startswith(_EXTRA):
             extra[name.removeprefix(_EXTRA)] = value
         elif name == "metadata":
             extra |= _metadata(value)
         else:
             fields[name] = value.lower() if name == "kind" and isinstance(value, str) else value
-    if str(fields.get("object_type")).lower() == "date" and "object" in fields:
+    if fields.get("object_type") in ("date", "Date", "DATE") and "object" in fields:
         fields["object"] = _time(reading, place, "object", fields["object"])
     if extra:
         fields["metadata"] = extra

@@ -2,16 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from hashlib import blake2b
-from typing import Any
 
 from hitherto.extract.readers.items import BadItem, Item, ReadClaim, ReadMessage
 from hitherto.timeline.inputs import Claim
 
 IN_MEMORY = 1_200_000
+_TIMES = ("at", "valid_from", "valid_to")
 
 
 def digest(text: str) -> str:
@@ -69,7 +69,7 @@ def _key(hexadecimal: str) -> int:
 
 def _spelt(time: str | None) -> str | None:
     """One spelling for an instant, whichever offset it was saved with."""
-    if time is None or len(time) < len("2026-03-14T09:30:00Z"):
+    if time is None or len(time) < 20:  # too short to have seconds and an offset
         return time
     try:
         when = datetime.fromisoformat(time)
@@ -114,18 +114,16 @@ def _claim(item: ReadClaim, seen: _Numbers) -> Iterator[Item]:
         yield BadItem(item.place, f"id {claim.id[:80]!r} belongs to an earlier, different claim")
 
 
-_SPELLINGS: dict[str, Callable[[Any], str | None]] = {
-    **dict.fromkeys(("at", "valid_from", "valid_to"), _spelt),
-    "metadata": lambda metadata: json.dumps(metadata, sort_keys=True),
-}
-
-
 def _claim_content(claim: Claim) -> str:
     """Only what is stated, so that a field added in a later release changes no id."""
     fields = claim.__dict__
-    stated = [
-        f"{name}={_SPELLINGS.get(name, str)(value)}"
-        for name in sorted(claim.model_fields_set)
-        if ((value := fields[name]) and (name, value) != ("kind", "holds")) or name == "object"
-    ]
+    stated = []
+    for name in sorted(claim.model_fields_set):
+        value = fields[name]
+        if name == "metadata":
+            value = value and json.dumps(value, sort_keys=True)
+        elif name in _TIMES:
+            value = _spelt(value)
+        if name == "object" or (value and not (name == "kind" and value == "holds")):
+            stated.append(f"{name}={value}")
     return "\0".join(stated)

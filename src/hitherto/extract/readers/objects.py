@@ -42,6 +42,8 @@ def as_object(given: Any) -> Object:
 
 def as_string(given: Any) -> str:
     """Text or a whole number as text, and anything else as nothing."""
+    if type(given) is float and given.is_integer():
+        return str(int(given))
     return str(given) if type(given) in (str, int) else ""
 
 

@@ -67,12 +67,12 @@ def _is_remark(cells: list[str], width: int) -> bool:
 
 def _cells(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_PIECE // 16))
-    lines = (_without_padding(line) for line in islice(source.lines(), header.line, None))
+    lines = map(_without_padding, islice(source.lines(), header.line, None))
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     line = header.line + 1
     try:
         for cells in reader:
-            yield line, [cell.strip() for cell in cells]
+            yield line, list(map(str.strip, cells))
             line = header.line + reader.line_num + 1
     except csv.Error as error:
         raise InvalidInput(

@@ -14,6 +14,7 @@ from hitherto.extract.readers.objects import (
     objects_in,
 )
 from hitherto.extract.readers.protocol import Reading, each, said
+from hitherto.extract.readers.times import BadRow
 
 _CHAT_TYPES = ("personal_chat", "bot_chat", "saved_messages", "_group", "_supergroup", "_channel")
 _OWN_FIELDS = {"date_unixtime", "text_entities"}
@@ -42,8 +43,10 @@ def _read(reading: Reading, place: str, chat: Object) -> Iterator[Item]:
     def message(here: str, fields: Object) -> list[Item]:
         if fields.get("type") in ("service", "unsupported"):
             return []
+        if "text" not in fields:
+            raise BadRow("text is missing")
         sender = first_of(fields, ("from", "from_id"))
-        who = {"speaker": sender, "speaker_id": fields.get("from_id")}
+        who = {"speaker": sender, "speaker_id": as_string(fields.get("from_id"))}
         if "forwarded_from" in fields:
             # These are another's words, so "I" in them is not the sender.
             author = fields["forwarded_from"] or "Unknown sender"
