@@ -1,33 +1,17 @@
 """Taking people's edits of the pages into the ledger."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Sequence
 
-from hitherto.audit.sync import Examiner, FactChange, Findings, Proposal, file_digest, problem
-from hitherto.audit.sync_files import NoteChange
-from hitherto.audit.sync_report import FileEdit, SyncReport
+from hitherto.audit.sync_report import SyncReport
 from hitherto.errors import InvalidInput
 from hitherto.exporters.pages.edits import is_edited, pages_at
-from hitherto.exporters.pages.files import SYNC_JOURNAL, Files, is_blank
+from hitherto.exporters.pages.files import is_blank
 from hitherto.exporters.pages.folders import (
-    EDITABLE_FOLDERS,
-    all_files,
-    derived_paths,
-    editable_paths,
-    is_markdown,
+    is_editable,
 )
-from hitherto.exporters.paths import MEMORY, ONTOLOGY
-from hitherto.index.view import View
 from hitherto.space.base import SpaceBase, operation
-from hitherto.space.committing import Writer
-from hitherto.space.drafting.checks import ITEM_ERRORS
-from hitherto.space.drafting.corrections import add_pinned, correct_fact
-from hitherto.space.drafting.draft import Draft
-from hitherto.space.drafting.notes import NewNote, add_note, remove_note
-from hitherto.space.store import Store, head_view
-from hitherto.timeline.results import Commit
-from hitherto.timeline.validation import validated
+from hitherto.space.reading import listed
+from hitherto.timeline.results import Page
 
 
 class Syncing(SpaceBase):
@@ -35,7 +19,7 @@ class Syncing(SpaceBase):
     def sync(
         self,
         *,
-        paths: Collection[str] | None = None,
+        paths: Sequence[str] | None = None,
         dry_run: bool = False,
         accept_deletes: bool = False,
         reason: str | None = None,
@@ -46,174 +30,33 @@ class Syncing(SpaceBase):
         A missing file is restored, unless `accept_deletes` retracts it. A broken file, or one that
         conflicts with a later commit, is reported and left alone. `paths` limits it to some files.
         """
+        from hitherto.space.sync_run import SyncRun
+
         if self._settings.database_url:
             raise InvalidInput(
                 "With HITHERTO_DATABASE_URL set, a space's folder is a read-only copy, so edits "
                 "to it are not synced. Use `correct`, `add_note` or `set_ontology`."
             )
-        only = None if paths is None else {paths} if isinstance(paths, str) else set(paths)
+        only = None if paths is None else set(listed(paths))
         with self._writer(reason, on_behalf_of) as writer:
             if not writer.store.folder.is_dir():
                 return SyncReport(number=0, recorded_at=None, dry_run=dry_run)
-            return _Sync(writer, only, dry_run, accept_deletes).run()
+            return SyncRun(writer, only, dry_run, accept_deletes).run()
 
     @operation("reader")
-    def edited_files(self, paths: Iterable[str]) -> list[str]:
+    def edited_files(self, paths: Sequence[str]) -> Page[str]:
         """Those of these fact and note files that hold an edit which `sync` has not taken in."""
         with self._store() as store:
             files = store.pages.files
-            touched = [path for path in paths if _is_editable(path) and files.is_touched(path)]
+            touched = [
+                path for path in filter(is_editable, listed(paths)) if files.is_touched(path)
+            ]
             if not touched:
-                return []
+                return Page()
             with store.snapshot() as view:
-                return [
+                return Page(
                     page.path
                     for page in pages_at(view, touched)
                     if not is_blank(data := files.read(page.path))
                     and is_edited(view, page, data or b"")
-                ]
-
-
-def _is_editable(path: str) -> bool:
-    is_inside = path.partition("/")[0] in EDITABLE_FOLDERS and not set(path) & {"\\", "\0"}
-    return is_inside and is_markdown(path)
-
-
-class _Sync:
-    def __init__(
-        self, writer: Writer, only: set[str] | None, dry_run: bool, accept_deletes: bool
-    ) -> None:
-        self.writer = writer
-        self.store: Store = writer.store
-        self.files: Files = writer.store.pages.files
-        self.only = only
-        self.dry_run = dry_run
-        self.accept_deletes = accept_deletes
-        self.found = Findings()
-        self.applied: list[Proposal] = []
-        self.has_ontology = False
-
-    def run(self) -> SyncReport:
-        # The slow part, a stat of each file, keeps no writer waiting.
-        listed = set(all_files(self.files)) if self.only is None else self.only
-        suspects = {
-            path
-            for path in filter(_is_editable, listed)
-            if self.only is not None or self.files.is_touched(path)
-        }
-        with self.store.ledger.lock():
-            self.store.repairing(lambda: self._examine(listed, suspects))
-            commit = self._commit()
-            if commit.number and not self.dry_run:
-                self.store.repairing(self._tidy)
-        found = self.found
-        edits = [FileEdit(path=ONTOLOGY, kind="edited")] if self.has_ontology else []
-        return SyncReport(
-            **dict(commit),
-            edits=edits + [proposal.edit for proposal in self.applied],
-            restored=sorted(found.missing + found.outdated),
-            conflicts=found.conflicts,
-            broken=found.broken,
-            ignored=found.ignored,
-        )
-
-    @contextmanager
-    def _current_pages(self) -> Iterator[View]:
-        store = self.store
-        if not store.ledger.exists():
-            with store.snapshot() as view:
-                yield view
-            return
-        store.catch_up()
-        with store.index.transaction(write=True) as db:
-            view = head_view(db, store.state(db))
-            store.pages.write_changed(view)
-            yield view
-            db.commit()
-
-    def _examine(self, listed: set[str], suspects: set[str]) -> None:
-        with self._current_pages() as view:
-            absent = editable_paths(view) - listed if self.only is None else set()
-            committed = self._committed_digests(view)
-            examiner = Examiner(self.files, view, self.accept_deletes, committed)
-            self.found = examiner.examine(suspects | absent)
-            if self.only is None or ONTOLOGY in self.only:
-                self._examine_ontology(view)
-            if self.only is None and view.known:
-                self._examine_derived(view, listed)
-
-    def _examine_ontology(self, view: View) -> None:
-        if view.known and is_blank(self.files.read(ONTOLOGY)):
-            self.found.missing.append(ONTOLOGY)
-        try:
-            self.has_ontology = self.store.pages.edited_ontology(view) is not None
-        except InvalidInput as error:
-            self.found.broken.append(problem(ONTOLOGY, error))
-
-    def _examine_derived(self, view: View, listed: set[str]) -> None:
-        pages = self.store.pages
-        if not self.dry_run:
-            pages.write_lagging(view)
-        if not pages.is_behind(view):
-            unseen = (derived_paths(view) - listed) | {MEMORY}
-            self.found.missing += [path for path in unseen if self.files.stat(path) is None]
-
-    def _commit(self) -> Commit:
-        writer = replace(self.writer, reads_ontology_file=self.has_ontology)
-        try:
-            return writer.commit(self._fill, dry_run=self.dry_run)
-        except ITEM_ERRORS as error:
-            if not self.has_ontology:
-                raise
-            # A well-formed ontology may still not fit the claims that are stored.
-            self.found.broken.append(problem(ONTOLOGY, error))
-            self.has_ontology = False
-            return self._commit()
-
-    def _fill(self, draft: Draft) -> None:
-        self.applied = []
-        for proposal in self.found.proposals:
-            try:
-                with draft.attempt():
-                    _apply(draft, proposal)
-                self.applied.append(proposal)
-            except ITEM_ERRORS as error:
-                if (broken := problem(proposal.edit.path, error)) not in self.found.broken:
-                    self.found.broken.append(broken)
-        if self.applied and not self.dry_run:
-            # If we die after the commit, this tells the next sync which files it took in.
-            digests = [proposal.digest for proposal in self.applied]
-            self.files.write(SYNC_JOURNAL, "\n".join([str(draft.time), *digests]))
-
-    def _committed_digests(self, view: View) -> set[str]:
-        time, *digests = (self.files.read(SYNC_JOURNAL) or b"").decode(errors="ignore").split("\n")
-        return set(digests) if view.scalar("SELECT 1 FROM commits WHERE time = ?", time) else set()
-
-    def _tidy(self) -> None:
-        found, files = self.found, self.files
-        render, remove = found.missing + found.outdated, list(found.taken_in)
-        for edit, _, digest in self.applied:
-            # A file saved again in the meantime is for the next sync.
-            if file_digest(edit.path, files.read(edit.path)) == digest:
-                (remove if edit.kind == "added" else render).append(edit.path)
-        with self._current_pages() as view:
-            self.store.pages.restore(view, render)
-            if self.only is None:
-                self.store.pages.write_lagging(view)
-        for path in (*remove, SYNC_JOURNAL):
-            files.remove(path)
-        for path, stat in found.unchanged.items():
-            files.stamp(path, stat)
-
-
-def _apply(draft: Draft, proposal: Proposal) -> None:
-    change = proposal.change
-    if isinstance(change, FactChange):
-        correct_fact(draft, *change)
-    elif not isinstance(change, NoteChange):
-        add_pinned(draft, change)
-    elif change.content is None:
-        remove_note(draft, change.key)
-    else:
-        given = change._asdict()
-        add_note(draft, validated(NewNote, {"text": given.pop("content"), **given}, "note"))
+                )

@@ -11,6 +11,7 @@ from hitherto.index.view import View
 
 EDITABLE_FOLDERS = ("facts", "notes")
 _FOLDERS = (*EDITABLE_FOLDERS, "entities", "conversations")
+_EDITABLE = re.compile(r"(?:facts|notes)(?:/[^./\\\0][^/\\\0]*)+\.md")
 # How we name the pages of each folder, and the fields that their front matter always has.
 _SHAPES = {
     "facts": (re.compile(r"facts/[^/ ]+/[^/ ]+--[^/ ]+--([0-9a-z]+)\.md"), {"id", "commit"}),
@@ -25,9 +26,9 @@ def all_files(files: Files, folders: tuple[str, ...] = _FOLDERS) -> Iterator[str
         yield from files.walk(folder)
 
 
-def is_markdown(path: str) -> bool:
-    """Not an editor's swap file, lock or backup."""
-    return path.endswith(".md") and "/." not in path
+def is_editable(path: str) -> bool:
+    """Markdown in facts/ or notes/. Not a way out of them, nor an editor's swap file or backup."""
+    return bool(_EDITABLE.fullmatch(path))
 
 
 def editable_paths(view: View) -> set[str]:

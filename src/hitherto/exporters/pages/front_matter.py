@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 from hitherto.errors import InvalidInput
@@ -14,8 +15,8 @@ _PLAIN = re.compile(
 _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _BLOCK = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _OWN_LINE = re.compile(r'(?:([a-z_]+):|  -)(?: (?:("(?:[^"\\]|\\["\\nt])*")|(\d+)|(.+)))?')
+_UNCLOSED_QUOTE = re.compile(r"""^ *(?:\w+:|-) +(?:"[^"\n]*|'[^'\n]*)$""", re.MULTILINE)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
-_quoted = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Document(NamedTuple):
@@ -29,12 +30,12 @@ def scalar(value: str | int | None) -> str:
     ['Fly.io', '"no"', '"007"', '"Plan B: launch"', 'null']
     """
     if not isinstance(value, str):
-        return _quoted(value)
+        return "null" if value is None else str(value).lower()
     if _PLAIN.fullmatch(value):
         return value
     if value.isascii() and "\x7f" not in value:
-        return _quoted(value)
-    return _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", _quoted(value))
+        return encode_basestring(value)
+    return _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", encode_basestring(value))
 
 
 def front_matter(fields: Mapping[str, str | int | list[str] | None]) -> str:
@@ -56,7 +57,7 @@ def decode(data: bytes, path: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InvalidInput(f"{path}, line {line}: this is not UTF-8; save it as UTF-8") from None
-    return text.replace("\r\n", "\n")
+    return text.lstrip("\ufeff").replace("\r\n", "\n")
 
 
 def has_front_matter(data: bytes) -> bool:
@@ -112,7 +113,10 @@ def load_yaml(text: str, path: str, lines_before: int = 0, *, typed: bool) -> di
         # An unclosed quote or bracket is noticed late, so the place where it opened says more.
         is_unclosed = error.context and "block" not in error.context
         mark = (is_unclosed and error.context_mark) or error.problem_mark
-        raise reader.error(mark.line if mark else 0, f"not valid YAML: {error.problem}") from None
+        line = mark.line if mark else 0
+        if quote := _UNCLOSED_QUOTE.search(text):
+            line = min(line, text.count("\n", 0, quote.start()))
+        raise reader.error(line, f"not valid YAML: {error.problem}") from None
     except yaml.reader.ReaderError as error:
         raise reader.error(text.count("\n", 0, error.position), error.reason) from None
     except (RecursionError, ValueError, OverflowError):
@@ -142,7 +146,11 @@ class _NodeReader:
         if self.budget < 0:
             raise self.error(node.start_mark.line, "too many YAML aliases")
         if node.id == "sequence":
-            return [self._value(item) for item in node.value]
+            items = [self._value(item) for item in node.value]
+            match items:
+                case [[str(name)]] if node.flow_style:  # A wikilink typed without quotes.
+                    return f"[[{name}]]"
+            return items
         if node.id == "mapping":
             return self.mapping(node)
         if node.style is None and self.typed and node.value.lower() in ("true", "false"):

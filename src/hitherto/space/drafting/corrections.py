@@ -16,7 +16,7 @@ from hitherto.space.drafting.endings import (
     live_fact,
     retract_fact,
 )
-from hitherto.timeline.bounds import FOREVER
+from hitherto.timeline.bounds import FOREVER, format_moment
 from hitherto.timeline.inputs import Claim
 from hitherto.timeline.validation import validated
 
@@ -89,6 +89,8 @@ def _restate(
         given["object_type"] = fact.object_type
     if version.replaced_by and window["valid_to"] == version.end_said:
         window = window | {"valid_to": None}
+    if changes.get("status") == "ended" and window["valid_to"] is None:
+        window = window | {"valid_to": format_moment(draft.time)}
     is_open = version.end_latest == FOREVER and version.start_earliest <= draft.time
     given |= window | {"at": after_all_claims(draft, version)}
     given["alongside"] = is_open and _was_alongside(draft, version)
