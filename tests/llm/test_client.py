@@ -177,11 +177,12 @@ def test_a_local_server_needs_no_key():
     assert "authorization" not in server.requests[0].headers
 
 
-def test_an_address_shaped_like_azures_v1_endpoint_is_used_as_given():
+@pytest.mark.parametrize("query", ["", "?api-version=preview"])
+def test_an_address_shaped_like_azures_v1_endpoint_is_used_as_given(query):
     with ModelServer([GOOD], key=KEY) as server:
-        url = server.url.replace("/v1", "/openai/v1/")
+        url = server.url.replace("/v1", "/openai/v1/") + query
         ask(client(server, openai_base_url=url, model="my-deployment"))
-    assert server.requests[0].path == "/openai/v1/chat/completions"
+    assert server.requests[0].path == "/openai/v1/chat/completions" + query
     assert server.requests[0].body["model"] == "my-deployment"
 
 

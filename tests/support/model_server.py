@@ -146,10 +146,11 @@ class ModelServer:
             yield json.dumps(result | {"error": None})
 
     def answer(self, request):
-        if request.path.endswith("/embeddings"):
+        route = request.path.partition("?")[0]
+        if route.endswith("/embeddings"):
             self.embedding_requests.append(request)
             return self._refusal(request) or self._embeddings(request.body)
-        if request.path.endswith("/chat/completions"):
+        if route.endswith("/chat/completions"):
             return self._chat(request, self._refusal(request))
         return HttpReply(404, "no such route")
 

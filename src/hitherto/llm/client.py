@@ -6,7 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import BaseModel
 
@@ -55,7 +55,7 @@ class ModelClient:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._base_url = settings.openai_base_url or OPENAI_URL
+        self._base_url = (settings.openai_base_url or OPENAI_URL).strip()
         self._key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else ""
         self._key = self._key.strip()
         self._slots = threading.BoundedSemaphore(settings.model_concurrency)
@@ -156,8 +156,10 @@ class ModelClient:
             if self._openai is None:
                 self._check_settings()
                 seconds = self._settings.model_timeout
+                address, _, query = self._base_url.partition("?")
                 self._openai = OpenAI(
-                    base_url=self._base_url,
+                    base_url=address,
+                    default_query=dict(parse_qsl(query)),
                     api_key=self._key or "none",
                     timeout=Timeout(seconds, connect=min(seconds, 10)),
                     max_retries=0,
@@ -204,6 +206,8 @@ class ModelClient:
 
 def _endpoint(url: str) -> str | None:
     """The address without the credentials or query that it may carry. None if it is no address."""
+    if " " in url or not url.isprintable():
+        return None
     try:
         parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:

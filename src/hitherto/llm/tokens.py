@@ -23,7 +23,9 @@ _DOWNLOAD_SECONDS = 20
 # tiktoken panics on a very long run of spaces, and is quadratic on one of letters.
 _SLICE = 8192
 _PIECE = re.compile(
-    r" ?[A-Z]?[a-z]{1,7}| ?[A-Z]{1,2}|[0-9]{1,2}| ?[!-/:-@\[-`{-~]{1,2}|\s{1,8}", re.ASCII
+    r"(?<=[a-z])[a-z]{1,3}| ?[A-Z]?[a-z]{1,6}| ?[A-Z]{1,2}"
+    r"|[0-9]{1,2}| ?[!-/:-@\[-`{-~]{1,2}|\s{1,8}",
+    re.ASCII,
 )
 
 _log = logging.getLogger(__name__)
@@ -41,7 +43,7 @@ def count_tokens(text: str, settings: Settings) -> int:
 
 
 def estimate_tokens(text: str) -> int:
-    """A count that needs no table, and errs high so that budgets hold.
+    """A count that needs no table, and tends high so that budgets hold.
 
     >>> estimate_tokens("I moved to Lisbon in March.")
     7

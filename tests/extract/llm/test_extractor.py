@@ -266,6 +266,12 @@ def test_a_short_message_is_one_call_within_budget_however_much_is_known(server,
     assert server.requests[0].system == server.requests[1].system
 
 
+def test_a_long_earlier_turn_keeps_its_closing_question_in_any_script(server, extractor):
+    asked = message("很好。" * 500 + "你住在哪里？", "m0", "assistant")
+    extractor.extract(chunk(message("里斯本"), earlier=[asked]))
+    assert "你住在哪里？" in server.requests[0].user
+
+
 def one_claim_a_turn(request):
     return {"claims": [claim(turn, "likes", turn.text) for turn in request.turns]}
 

@@ -17,13 +17,13 @@ from hitherto.timeline.bounds import time_zone
 from hitherto.timeline.results import Entity, Fact, StoredMessage
 
 # Tokens for each kind of context beside a short message. A full chunk gets four times as many.
-_EARLIER_TOKENS = 220
-_FACT_TOKENS = 220
-_ENTITY_TOKENS = 80
+_EARLIER_TOKENS = 180
+_FACT_TOKENS = 190
+_ENTITY_TOKENS = 60
 _PREDICATE_TOKENS = 40
-_EARLIER_CHARACTERS = 360
-_REPLY_CHARACTERS = 1200
-_VALUE_CHARACTERS = 240
+_EARLIER_BYTES = 300
+_REPLY_BYTES = 1200
+_VALUE_BYTES = 240
 _LINE_BREAKS = {ord(c): " " for c in "\x85\u2028\u2029"}
 _WORD = re.compile(r"\w{3,}")
 
@@ -43,7 +43,7 @@ def fact_label(fact: Fact) -> str:
 
 
 def shown_text(message: StoredMessage) -> str:
-    return message.text if is_evidence(message) else _clipped(message.text, _REPLY_CHARACTERS)
+    return message.text if is_evidence(message) else _clipped(message.text, _REPLY_BYTES)
 
 
 class Prompt:
@@ -56,7 +56,7 @@ class Prompt:
         turns = self._turns(chunk)
         scale = min(4.0, max(1.0, count_tokens("\n".join(turns), self._settings) / 600))
         earlier = (
-            self._turn("-", message, _clipped(message.text, _EARLIER_CHARACTERS))
+            self._turn("-", message, _clipped(message.text, _EARLIER_BYTES))
             for message in reversed(chunk.earlier)
         )
         entities = self._within(map(self._entity, chunk.entities), _ENTITY_TOKENS * scale)
@@ -96,7 +96,7 @@ class Prompt:
         return self._quoted(entity.name) + kind + aliases
 
     def _fact(self, fact: Fact) -> str:
-        value = self._quoted(_clipped(fact.object, _VALUE_CHARACTERS))
+        value = self._quoted(_clipped(fact.object, _VALUE_BYTES))
         window = f"{(fact.valid_from or '')[:10]}..{(fact.valid_to or '')[:10]}"
         return f"{fact_label(fact)} {self._quoted(fact.subject)} {fact.predicate} {value} {window}"
 
@@ -137,6 +137,8 @@ def _stems(texts: Iterable[str]) -> set[str]:
     return {word[:4] for word in words}
 
 
-def _clipped(text: str, length: int) -> str:
-    """The opening and the close, which is where a turn asks its question."""
-    return text if len(text) <= length else f"{text[: length // 2]} … {text[-length // 2 :]}"
+def _clipped(text: str, size: int) -> str:
+    """The opening, and the close where a turn asks its question. Bytes suit every script."""
+    if len(whole := text.encode()) <= size:
+        return text
+    return (whole[: size // 2] + b" ... " + whole[-size // 2 :]).decode(errors="ignore")
