@@ -59,8 +59,7 @@ class Database:
                     self._pending.pop(package, None)
                 yield connection
         except _OUTAGES as error:
-            cause = str(error).partition("\n")[0].rstrip(".")
-            raise Unavailable(f"PostgreSQL cannot be used: {cause}.") from None
+            raise _unavailable(error) from None
 
     def rows(self, query: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         with self.connection() as connection:
@@ -71,6 +70,22 @@ class Database:
         key = advisory_key(name)
         timeout = self._settings.lock_timeout
         return exclusive(f"{id(self)} {name}", what, timeout, lambda left: self._hold(key, left))
+
+    def keep_lock(self, key: int, session: Connection[Any] | None) -> Connection[Any]:
+        """A session outside the pool that holds a lock until closed: `session`, if still alive."""
+        if session and not session.closed and _is_alive(session):
+            return session
+        if session:
+            session.close()
+        try:
+            session = psycopg.connect(self._conninfo, autocommit=True)
+            _configure(session)
+            _acquire(session, key, self._settings.database_timeout)
+        except (*_OUTAGES, TimeoutError) as error:
+            if session:
+                session.close()
+            raise _unavailable(error) from None
+        return session
 
     def close(self) -> None:
         if (pool := self._pool) is not None:
@@ -135,6 +150,11 @@ class Database:
             if self._pool is pool:
                 self._pool = None
         pool.close()
+
+
+def _unavailable(error: Exception) -> Unavailable:
+    cause = str(error).partition("\n")[0].rstrip(".") or "it did not answer in time"
+    return Unavailable(f"PostgreSQL cannot be used: {cause}.")
 
 
 def _configure(connection: Connection[Any]) -> None:

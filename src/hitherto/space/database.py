@@ -94,6 +94,17 @@ class Hitherto:
         with expected_failures():
             self._deployment.defaults.set(prefix, mapping)
 
+    def start_workers(self) -> None:
+        """Run every space's extraction jobs in the background, earlier processes' included."""
+        self._deployment.workers.start()
+
+    def stop_workers(self, timeout: float | None = None) -> bool:
+        """Start no more jobs, and wait for the model calls under way. False if time ran out.
+
+        `timeout` defaults to `job_drain_seconds`. Unfinished jobs stay queued.
+        """
+        return self._deployment.stop_workers(timeout)
+
     def close(self) -> None:
         """Bring every page up to date and let go of the files."""
         atexit.unregister(self.close)

@@ -7,13 +7,19 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from hitherto.errors import HithertoError, Unavailable
 from hitherto.extract.protocol import Extractor
 from hitherto.record.archives import open_archive
+from hitherto.record.service_database import ServiceDatabase
 from hitherto.settings import Settings
 from hitherto.space.defaults import Defaults
 from hitherto.space.store import Store
+
+if TYPE_CHECKING:
+    from hitherto.space.jobs.queue import Queue
+    from hitherto.space.jobs.workers import Workers
 
 log = logging.getLogger("hitherto")
 
@@ -26,6 +32,9 @@ class Deployment:
         self.clock = clock
         self.archive = open_archive(settings)
         self.defaults = Defaults(self.archive)
+        self.service = ServiceDatabase(settings)
+        self._queue: Queue | None = None
+        self._workers: Workers | None = None
         self._given_extractor = extractor
         self._stores: OrderedDict[str, Store] = OrderedDict()
         self._users: Counter[str] = Counter()
@@ -53,6 +62,35 @@ class Deployment:
 
         return BuiltinExtractor()
 
+    @property
+    def takes_any_job(self) -> bool:
+        """False if `auto` found no model: a job that was meant for one must not fall back."""
+        is_chosen = self._given_extractor is not None or self.settings.extractor != "auto"
+        return is_chosen or self.extractor_name == "llm"
+
+    @property
+    def queue(self) -> "Queue":
+        from hitherto.space.jobs.queues import open_queue
+
+        with self._guard:
+            self._queue = self._queue or open_queue(self.archive, self.service)
+            return self._queue
+
+    @property
+    def workers(self) -> "Workers":
+        from hitherto.space.jobs.workers import Workers
+
+        queue = self.queue
+        with self._guard:
+            if self._is_closed:
+                raise Unavailable("This Hitherto has been closed.")
+            self._workers = self._workers or Workers(self, queue)
+            return self._workers
+
+    def stop_workers(self, timeout: float | None = None) -> bool:
+        seconds = self.settings.job_drain_seconds if timeout is None else timeout
+        return self._workers.stop(seconds) if self._workers else True
+
     @contextmanager
     def store(self, space_id: str) -> Iterator[Store]:
         """The open space. Past `open_spaces`, those unused for longest are closed."""
@@ -75,11 +113,16 @@ class Deployment:
             return list(self._stores)
 
     def close(self) -> None:
+        # After a drain that ran out of time, a second wait would only double it.
+        self.stop_workers(0 if self._workers and self._workers.is_stopped else None)
         with self._guard:
             stores, self._is_closed = list(self._stores.values()), True
             self._stores.clear()
         with ExitStack() as closing:
             closing.callback(self.archive.close)
+            closing.callback(self.service.close)
+            if self._queue:
+                closing.callback(self._queue.close)
             if close_extractor := getattr(self.__dict__.get("extractor"), "close", None):
                 closing.callback(close_extractor)
             for store in stores:

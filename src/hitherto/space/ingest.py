@@ -17,6 +17,7 @@ from hitherto.index.view import View
 from hitherto.space.base import SpaceBase, expected_failures
 from hitherto.space.committing import Writer
 from hitherto.space.extraction import Extracting
+from hitherto.space.jobs.backlog import holding
 from hitherto.space.summary import summed, unchanged
 from hitherto.timeline.ontology import Ontology, RecordMapping
 from hitherto.timeline.results import Commit, Fact, Rejection, Result, Usage
@@ -111,7 +112,9 @@ class Ingesting(SpaceBase):
                     accepted = importing.accepted(items)
                     result = self._estimated(reading.view, ontology, accepted, bool(requests))
                     return result.model_copy(update={"read": total, "skipped": importing.skipped})
-            with writer.store.lagging.held():
+            with writer.store.lagging.held(), holding(self._deployment.queue, writer.store) as hold:
+                if not store_only and total:
+                    hold.take()
                 commits, done = [], 0
                 for size, commit in importing.write(items):
                     commits.append(commit)

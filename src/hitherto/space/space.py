@@ -3,6 +3,7 @@
 from hitherto.space.conversing import Conversing
 from hitherto.space.fact_reads import FactReads
 from hitherto.space.ingest import Ingesting
+from hitherto.space.jobs.operations import Jobs
 from hitherto.space.listings import Listings
 from hitherto.space.reextracting import Reextracting
 from hitherto.space.syncing import Syncing
@@ -13,6 +14,7 @@ class Space(
     Conversing,
     FactReads,
     Ingesting,
+    Jobs,
     Listings,
     Reextracting,
     Syncing,

@@ -1,0 +1,1 @@
+"""Extraction in the background: the queue, its workers, and what a job reports."""

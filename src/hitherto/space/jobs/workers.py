@@ -1,0 +1,121 @@
+"""The threads that lease jobs and run them."""
+
+import logging
+import threading
+import time
+
+from hitherto.errors import HithertoError
+from hitherto.space.deployment import Deployment
+from hitherto.space.jobs.queue import Queue
+from hitherto.space.jobs.running import Turn
+from hitherto.space.jobs.tickets import Ticket, now
+
+log = logging.getLogger("hitherto")
+
+_POLL_SECONDS = 0.25
+_PRUNE_SECONDS = 3600
+# With no model to wait for, more threads would only compete for the interpreter.
+_THREADS_WITHOUT_MODEL = 2
+
+
+class Workers:
+    """One thread watches the queue, and starts another for each lease."""
+
+    def __init__(self, deployment: Deployment, queue: Queue) -> None:
+        self._deployment = deployment
+        self._settings = deployment.settings
+        self._queue = queue
+        self._guard = threading.Lock()
+        self._woken = threading.Event()
+        self._stopping = threading.Event()
+        self._watcher: threading.Thread | None = None
+        self._busy: set[threading.Thread] = set()
+        self._next_prune = 0.0
+        self._trouble = ""
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._stopping.is_set()
+
+    def start(self) -> None:
+        """Start, even after a stop."""
+        self._stopping.clear()
+        self.wake()
+
+    def wake(self) -> None:
+        """Resume, and look at the queue at once."""
+        self.resume()
+        self._woken.set()
+
+    def resume(self) -> None:
+        """Start, unless stopped or set to run no jobs."""
+        if not self._settings.job_workers or self._deployment.extractor_name == "none":
+            return
+        with self._guard:
+            if self._watcher is None and not self._stopping.is_set():
+                self._watcher = threading.Thread(
+                    target=self._watch, name="hitherto-jobs", daemon=True
+                )
+                self._watcher.start()
+
+    def stop(self, timeout: float) -> bool:
+        """Let the chunks under way finish. False if some had not after `timeout` seconds."""
+        deadline = time.monotonic() + timeout
+        self._stopping.set()
+        self._woken.set()
+        if watcher := self._watcher:
+            watcher.join(timeout)
+        for thread in self._busy.copy():
+            thread.join(max(deadline - time.monotonic(), 0))
+        return not self._busy
+
+    def _watch(self) -> None:
+        while self._should_go_on():
+            self._woken.clear()
+            try:
+                self._fill()
+                self._trouble = ""
+            except HithertoError as error:
+                if str(error) != self._trouble:
+                    log.warning("No job can start for now: %s", error)
+                self._trouble = str(error)
+            self._woken.wait(_POLL_SECONDS)
+
+    def _should_go_on(self) -> bool:
+        with self._guard:
+            if self._stopping.is_set():
+                self._watcher = None
+            return self._watcher is not None
+
+    def _fill(self) -> None:
+        settings, name = self._settings, self._deployment.extractor_name
+        self._queue.recover()
+        if time.monotonic() >= self._next_prune:
+            self._queue.prune(now() - int(settings.job_keep_days * 86_400e6))
+            self._next_prune = time.monotonic() + _PRUNE_SECONDS
+        threads = settings.job_workers
+        if name == "builtin":
+            threads = min(threads, _THREADS_WITHOUT_MODEL)
+        # One space never takes the last thread, so its slow model cannot stall the others.
+        most_in_space = max(1, min(settings.model_concurrency, threads - 1))
+        while len(self._busy) < threads and not self._stopping.is_set():
+            if not (ticket := self._queue.lease(most_in_space, self._deployment.takes_any_job)):
+                return
+            thread = threading.Thread(
+                target=self._work, args=[ticket], name="hitherto-job", daemon=True
+            )
+            self._busy.add(thread)
+            thread.start()
+
+    def _work(self, ticket: Ticket) -> None:
+        try:
+            if after := Turn(self._deployment, ticket, self._stopping.is_set).take():
+                self._queue.release(after)
+            else:
+                self._queue.release(ticket._replace(status="done", due=0))
+                self._queue.close_out(ticket.space, done=(), void=[ticket.id])
+        except HithertoError as error:
+            log.warning("The outcome of job %s will be stored later: %s", ticket.id, error)
+        finally:
+            self._busy.discard(threading.current_thread())
+            self._woken.set()
