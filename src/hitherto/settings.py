@@ -40,6 +40,12 @@ class Settings(BaseSettings):
     chunk_tokens: int = Field(3000, ge=50)
     max_completion_tokens: int = Field(8000, ge=16)
 
+    job_workers: int = Field(8, ge=0)
+    job_attempts: int = Field(10, ge=1)
+    job_retry_seconds: float = Field(1, ge=0, le=86_400)
+    job_drain_seconds: float = Field(25, ge=0, le=86_400)
+    job_keep_days: float = Field(7, gt=0, le=36_500)
+
     embedder: Literal["local", "openai", "none"] = "local"
     embedding_model: str | None = None
 

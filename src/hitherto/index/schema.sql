@@ -110,6 +110,13 @@ CREATE TABLE sources (
 ) WITHOUT ROWID;
 CREATE INDEX sources_by_claim ON sources (claim);
 
+-- For a long timeline, what the short path needs. `object` is 0 when it covers all of them.
+-- A cache that only writers fill: a replay empties it.
+CREATE TABLE summaries (
+    subject INTEGER NOT NULL, predicate INTEGER NOT NULL, object INTEGER NOT NULL,
+    summary TEXT NOT NULL, PRIMARY KEY (subject, predicate, object)
+) WITHOUT ROWID;
+
 -- The facts whose versions, sources or outcome each commit changed.
 CREATE TABLE touched (
     since INTEGER NOT NULL, fact INTEGER NOT NULL, PRIMARY KEY (since, fact)

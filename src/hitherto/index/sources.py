@@ -12,8 +12,8 @@ from hitherto.timeline.bounds import to_datetime
 from hitherto.timeline.results import Source, Testimony
 
 SHOWN_SOURCES = 20
-# In a quote's entry, the heading and the salt come before its text.
-_QUOTE_TEXT_OFFSET = 2
+# In a quote's entry, the heading, a blank line and the salt come before its text.
+_QUOTE_TEXT_OFFSET = 3
 _KNOWN = "since <= ?2 AND until > ?2"
 
 

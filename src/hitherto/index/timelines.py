@@ -1,10 +1,13 @@
 """Loading the claims that can affect each other, and deriving their facts."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from hitherto.errors import LimitExceeded
 from hitherto.index.encoding import EACH, each, load
+from hitherto.index.entities import describe
 from hitherto.index.view import View
 from hitherto.record.commits import Fields
 from hitherto.timeline.bounds import FOREVER, parse_bound
@@ -23,6 +26,9 @@ _CLAIMS = (
 )
 # Chains of `replaces` settle in a round or two; a cycle of them must still stop.
 _MOST_ROUNDS = 8
+LONG_TIMELINE = 32
+# Rivals are listed in pairs, so their number is bounded.
+MOST_TIED_VALUES = 500
 
 
 @dataclass
@@ -36,6 +42,10 @@ class Derivation:
     # For each ending that a `replaces` made, the claim that made it.
     causes: dict[int, int] = field(default_factory=dict)
     loaded: list[int] = field(default_factory=list)
+    # Long timelines that stand alone, which are worth a summary for the short path.
+    long: list[tuple[Scope, list[Statement], list[Span]]] = field(default_factory=list)
+    behaviours: dict[int, Behaviour] = field(default_factory=dict)
+    scopes: set[Scope] = field(default_factory=set)
 
 
 def derive(view: View, triples: Iterable[Triple]) -> Derivation:
@@ -110,16 +120,34 @@ class Timelines:
     def __init__(self, view: View, standing: dict[int, bool]) -> None:
         self.view = view
         self.standing = standing
-        self.behaviours: dict[int, Behaviour] = {}
         self._definitions: dict[int, Predicate] = {}
-        self._seen: set[Scope] = set()
         self._found = Derivation()
+        self.behaviours = self._found.behaviours
 
     def derive(self, triples: Iterable[Triple]) -> Derivation:
         for triple in triples:
             if group := self._group(triple):
-                self._found.spans += reconcile(group, self.behaviours)
+                behaviour = self.behaviours[triple[1]]
+                if behaviour.single and len(group) > MOST_TIED_VALUES:
+                    self._check_ties(group)
+                spans = reconcile(group, self.behaviours)
+                self._found.spans += spans
+                stands_alone = not behaviour.symmetric and behaviour.opposite is None
+                if stands_alone and len(group) >= LONG_TIMELINE:
+                    self._found.long.append((self.scope(*triple), group, spans))
         return self._found
+
+    def _check_ties(self, group: list[Statement]) -> None:
+        holding = (s for s in group if s.kind == "holds" and not s.alongside and not s.end)
+        values = {(s.subject, s.start or s.at, s.at, s.turn, s.object) for s in holding}
+        for (subject, *_), count in Counter(value[:-1] for value in values).most_common(1):
+            if count > MOST_TIED_VALUES:
+                name = describe(self.view, [subject])[subject].name
+                predicate = self.view.predicates()[group[0].predicate]
+                raise LimitExceeded(
+                    f"{name} would have {count:,} values of {predicate} that start at once; the "
+                    f"limit is {MOST_TIED_VALUES}. Date them, or make the predicate many-valued."
+                )
 
     def definition(self, predicate: int) -> Predicate:
         if predicate not in self._definitions:
@@ -142,9 +170,9 @@ class Timelines:
         while waiting:
             triple = waiting.pop()
             scope = self.scope(*triple)
-            if scope in self._seen:
+            if scope in self._found.scopes:
                 continue
-            self._seen.add(scope)
+            self._found.scopes.add(scope)
             rows = self._rows(scope)
             group += self._statements(rows)
             waiting += self._linked(scope, {triple[2], *(row[3] for row in rows)})

@@ -174,6 +174,7 @@ class Store:
             stubs.see(commit)
             has_stubs = has_stubs or any(entry.fields is None for entry in commit.entries)
             position = commit.end
+        db.execute("DELETE FROM summaries")
         if is_whole:
             stubs.finish()
             write_value(db, "fingerprint", fingerprint)

@@ -7,6 +7,7 @@ from hitherto.index.timelines import Derivation, derive, fact_holding
 from hitherto.index.versions import Version, select_versions
 from hitherto.record.commits import Fields
 from hitherto.space.drafting.draft import Draft, present, random_id
+from hitherto.space.drafting.shortcuts import ShortPaths
 from hitherto.timeline.bounds import FOREVER
 from hitherto.timeline.statements import Span
 
@@ -15,28 +16,34 @@ def settle(draft: Draft) -> None:
     """Reconcile the timelines that the draft touched, and add the results. Once a commit."""
     draft.flush()
     if draft.touched:
-        _Versioning(draft, derive(draft.view, draft.touched)).write()
+        short = ShortPaths(draft)
+        found = derive(draft.view, short.take(draft.touched))
+        versioning = _Versioning(draft, found, short)
+        versioning.write()
+        short.remember(found, versioning.fact_of)
         draft.touched = {}
         draft.flush()
 
 
 class _Versioning:
-    def __init__(self, draft: Draft, found: Derivation) -> None:
+    def __init__(self, draft: Draft, found: Derivation, short: ShortPaths) -> None:
         self.draft = draft
         self.found = found
+        self.spans = found.spans + short.spans
         self.span_of = {claim: span for span in found.spans for claim in span.claims}
-        self.fact_of: dict[Span, int] = {}
-        terms = {number for span in found.spans for number in (span.predicate, span.object)}
+        self.fact_of = dict(short.fact_of)
+        terms = {number for span in self.spans for number in (span.predicate, span.object)}
         sql = f"SELECT entry, text FROM terms WHERE entry IN {EACH}"
         self.terms: dict[int, str] = dict(draft.view.rows(sql, each(terms)))
 
     def write(self) -> None:
         self._pass_on_ids()
-        self._make_facts([span for span in self.found.spans if span not in self.fact_of])
+        kept = each(self.fact_of.values())
+        self._make_facts([span for span in self.spans if span not in self.fact_of])
         condition = f"fact IN {EACH} AND +until = {FOREVER}"
-        versions = select_versions(self.draft.view, condition, each(self.found.held))
+        versions = select_versions(self.draft.view, condition, kept)
         present_version = {version.fact: version for version in versions}
-        for span in self.found.spans:
+        for span in self.spans:
             self._write_change(span, present_version.get(self.fact_of[span]))
 
     def _pass_on_ids(self) -> None:
