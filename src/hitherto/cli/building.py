@@ -88,7 +88,7 @@ def _optional(name: str, annotation: Any) -> Parameter:
 def _shapes(parameter: Parameter, either: Either | None) -> list[Parameter]:
     if either is None:
         return [parameter.replace(kind=Parameter.KEYWORD_ONLY)]
-    name, word = parameter.name, parameter.name.upper()
+    name, word = parameter.name, parameter.name.rstrip("_").upper()
     argument = Argument(metavar=word, help=either.help)
     option = Option(_flag(name), metavar=word, help=f"The same as the argument {word}.")
     return [
@@ -98,7 +98,7 @@ def _shapes(parameter: Parameter, either: Either | None) -> list[Parameter]:
 
 
 def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return "--" + name.rstrip("_").replace("_", "-")
 
 
 def _fill_by_position(given: dict[str, Any], parameters: list[Parameter]) -> None:
@@ -110,7 +110,8 @@ def _fill_by_position(given: dict[str, Any], parameters: list[Parameter]) -> Non
         if given[name] is not None:
             continue
         if not words and parameter.default is Parameter.empty:
-            raise InvalidInput(f"Missing {name.upper()}: give it as an argument or {_flag(name)}.")
+            word = name.rstrip("_").upper()
+            raise InvalidInput(f"Missing {word}: give it as an argument, or with {_flag(name)}.")
         given[name] = words.pop(0) if words else parameter.default
     if words:
         raise InvalidInput(f"One argument too many: {words[0]!r}. Quote a name that has spaces.")

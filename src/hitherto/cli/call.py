@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from hitherto.cli.output import print_json, program
+from hitherto.errors import InvalidInput
 
 if TYPE_CHECKING:
     from hitherto.space.database import Hitherto
@@ -38,11 +39,18 @@ class Call:
         """The data folder, opened on first use and closed when the command ends."""
         from hitherto.space.database import Hitherto
 
+        if self.data == "":
+            raise InvalidInput("--data: must not be empty")
         return self._closing.enter_context(Hitherto(self.data, **self.settings))
 
     @cached_property
     def space(self) -> "Space":
         return self.db.space(self.space_id)
+
+    @cached_property
+    def zone(self) -> str:
+        """The space's time zone, in which people are shown times."""
+        return self.space.ontology().time_zone
 
     def show(self, result: object, for_people: Callable[[], object]) -> None:
         """Print `result` if `--json` was given, else call `for_people`."""

@@ -14,13 +14,50 @@ A name of two words, such as `keys create`, is a subcommand.
 
 # Panel -> name -> (module:function, summary of at most 60 characters).
 PANELS: dict[str, dict[str, tuple[str, str]]] = {
-    "Remember": {},
+    "Remember": {
+        "ingest": ("ingest:ingest", "Read conversations, exports, notes and tables of claims."),
+        "add": ("writes:add", "Record one claim: SUBJECT PREDICATE OBJECT."),
+        "add-messages": ("storing:add_messages", "Store messages and extract their facts."),
+        "add-note": ("storing:add_note", "Keep a lesson, a summary or a document."),
+        "add-record": ("storing:add_record", "Record how a business record stands."),
+        "add-entity": (
+            "writes:add_entity",
+            "Make an entity, or give one aliases, a type or a new name.",
+        ),
+        "reextract": ("ingest:reextract", "Run today's extractor over the stored messages."),
+    },
     "Ask": {
         "facts": ("reads:facts", "List the facts that hold now, or at another time."),
+        "history": ("reads:history", "Draw the timeline of an entity's facts."),
+        "neighbors": ("reads:neighbors", "List the facts within some hops of an entity."),
+        "path": ("reads:path", "Find the shortest paths between two entities."),
+        "changes": ("reads:changes", "List what began and ended in a period."),
+        "why": ("why:why", "Show a fact's quotes, disputes and versions."),
     },
-    "Correct": {},
-    "Browse": {},
-    "Look after the record": {},
+    "Correct": {
+        "end": ("writes:end", "Say that a fact stopped being true."),
+        "retract": ("writes:retract", "Say that a fact was never true."),
+        "correct": ("writes:correct", "Change a fact's names, dates or status."),
+        "merge": ("writes:merge", "Say that two entities are one."),
+        "unmerge": ("writes:unmerge", "Undo a merge."),
+        "remove-note": ("storing:remove_note", "End a note."),
+        "set-ontology": (
+            "ontologies:set_ontology",
+            "Define predicates, types, record mappings and a time zone.",
+        ),
+    },
+    "Browse": {
+        "entities": ("listings:entities", "List entities, with their ids and aliases."),
+        "notes": ("listings:notes", "Show notes."),
+        "conversations": ("listings:conversations", "List conversations."),
+        "messages": ("listings:messages", "Show stored messages."),
+        "log": ("listings:log", "List the ledger's commits."),
+        "ontology": ("ontologies:ontology", "Show the ontology in force."),
+        "spaces": ("listings:spaces", "List the spaces in the data folder."),
+    },
+    "Look after the record": {
+        "rebuild": ("writes:rebuild", "Make the indexes and pages again from the ledger."),
+    },
     "Serve": {},
 }
 

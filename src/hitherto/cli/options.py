@@ -1,7 +1,7 @@
 """The arguments and options that several commands share, and readers for their values."""
 
 import json
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -34,6 +34,11 @@ Cursor = Annotated[str | None, text("TEXT", "Go on from where --limit stopped.")
 Reason = Annotated[str | None, text("TEXT", "Why, for the record.")]
 OnBehalfOf = Annotated[str | None, text("WHO", "Whom this is done for, for the record.")]
 DryRun = Annotated[bool, flag("--dry-run", "Show what would change, and write nothing.")]
+At = Annotated[str | None, text("DATE", "When it was said. Now by default.")]
+Extractor = Annotated[
+    Literal["auto", "llm", "builtin", "none"] | None,
+    Option(help="auto, the default, is llm if OPENAI_API_KEY is set, else builtin."),
+]
 FactId = Annotated[str, Either("A fact's id, as `facts` shows it.")]
 
 

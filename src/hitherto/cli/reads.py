@@ -1,17 +1,251 @@
-"""Commands that read facts."""
+"""Commands that read facts and walk the graph."""
 
-from typing import Annotated
+import time
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal
 
+from typer import Option
+
+from hitherto.cli import hints
 from hitherto.cli.call import Call
-from hitherto.cli.fact_views import print_facts
-from hitherto.cli.options import AsOf, Either, KnownAt
+from hitherto.cli.fact_views import print_facts, remark, triple, when
+from hitherto.cli.options import (
+    AsOf,
+    Cursor,
+    Either,
+    KnownAt,
+    Limit,
+    Where,
+    flag,
+    pairs,
+    split_commas,
+    text,
+)
+from hitherto.cli.output import counted, heading, say
+from hitherto.cli.tables import print_table
+
+if TYPE_CHECKING:
+    from hitherto.timeline.results import Change, Fact, Page, Path
+
+_ENTITY = Either("An entity's name, alias or id.")
+Predicate = Annotated[str | None, Either("Only this predicate, such as works_at.")]
+Predicates = Annotated[
+    list[str] | None,
+    Option("--predicates", "--predicate", metavar="NAMES", help="Follow only these: a,b."),
+]
+Direction = Annotated[Literal["out", "in", "both"], Option(help="out goes from subject to object.")]
+Together = Annotated[bool, flag("--together", "A chain's facts must all hold at one moment.")]
 
 
 def facts(
     call: Call,
-    subject: Annotated[str | None, Either("An entity's name or id.")] = None,
+    subject: Annotated[str | None, _ENTITY] = None,
+    predicate: Predicate = None,
+    object: Annotated[str | None, Either("An entity or a value.")] = None,
     as_of: AsOf = None,
     known_at: KnownAt = None,
+    where: Where = None,
+    limit: Limit = None,
+    cursor: Cursor = None,
 ) -> None:
-    found = call.space.facts(subject, as_of=as_of, known_at=known_at)
-    call.show(found, lambda: print_facts(found))
+    """Example: hitherto facts Ana lives_in --as-of 2026-03"""
+    ask = partial(
+        call.space.facts,
+        subject,
+        predicate,
+        object,
+        known_at=known_at,
+        where=pairs("--where", where),
+    )
+    found = ask(as_of=as_of, limit=limit, cursor=cursor)
+
+    def explain() -> str | None:
+        return (
+            hints.unknown_entity(call, subject)
+            or hints.unknown_predicate(call, predicate)
+            or hints.at_other_times(ask(as_of="all", limit=1), as_of)
+            or _about_the_ends(call, subject, predicate, object)
+        )
+
+    hints.show_page(call, found, lambda: _print_facts(call, found, as_of), "facts", explain)
+    hints.warn_of_edits(call, found)
+
+
+def history(
+    call: Call,
+    entity: Annotated[str, _ENTITY],
+    predicate: Predicate = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    where: Where = None,
+    limit: Limit = None,
+    cursor: Cursor = None,
+) -> None:
+    """Every version is shown, with those that are no longer believed."""
+    found = call.space.history(
+        entity,
+        predicate,
+        as_of=as_of,
+        known_at=known_at,
+        where=pairs("--where", where),
+        limit=limit,
+        cursor=cursor,
+    )
+
+    def draw() -> None:
+        from hitherto.cli.drawing import print_timeline
+
+        ids = {one.id for one in call.space.entities(entity, known_at=known_at)}
+        print_timeline(found, ids, call.zone, time.time_ns() // 1000)
+
+    def explain() -> str | None:
+        return hints.unknown_entity(call, entity) or hints.unknown_predicate(call, predicate)
+
+    hints.show_page(call, found, draw, "facts", explain)
+    hints.warn_of_edits(call, found)
+
+
+def neighbors(
+    call: Call,
+    entity: Annotated[str, _ENTITY],
+    depth: Annotated[int, Option(metavar="N", help="How many hops to go.")] = 1,
+    predicates: Predicates = None,
+    direction: Direction = "both",
+    together: Together = False,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    where: Where = None,
+    limit: Limit = None,
+    cursor: Cursor = None,
+) -> None:
+    followed = split_commas(predicates)
+    ask = partial(
+        call.space.neighbors,
+        entity,
+        depth,
+        predicates=followed,
+        direction=direction,
+        together=together,
+        known_at=known_at,
+        where=pairs("--where", where),
+    )
+    found = ask(as_of=as_of, limit=limit, cursor=cursor)
+
+    def explain() -> str | None:
+        return (
+            hints.unknown_entity(call, entity)
+            or hints.unknown_predicate(call, *followed or ())
+            or hints.at_other_times(ask(as_of="all", limit=1), as_of)
+        )
+
+    hints.show_page(call, found, lambda: _print_facts(call, found, as_of), "facts", explain)
+    hints.warn_of_edits(call, found)
+
+
+def path(
+    call: Call,
+    source: Annotated[str, Either("The entity to start from.")],
+    target: Annotated[str, Either("The entity to reach.")],
+    max_hops: Annotated[int, Option(metavar="N", help="The longest path to look for.")] = 4,
+    predicates: Predicates = None,
+    direction: Direction = "both",
+    together: Together = False,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    limit: Annotated[int, Option(metavar="N", help="Show at most this many.")] = 100,
+    cursor: Cursor = None,
+) -> None:
+    followed = split_commas(predicates)
+    ask = partial(
+        call.space.paths,
+        source,
+        target,
+        max_hops,
+        predicates=followed,
+        direction=direction,
+        together=together,
+        known_at=known_at,
+    )
+    found = ask(as_of=as_of, limit=limit, cursor=cursor)
+
+    def explain() -> str:
+        return (
+            hints.unknown_entity(call, source, target)
+            or hints.unknown_predicate(call, *followed or ())
+            or hints.at_other_times(ask(as_of="all", limit=1), as_of)
+            or f"No path of at most {counted(max_hops, 'hop')} joins {source} and {target}."
+        )
+
+    hints.show_page(call, found, lambda: _print_paths(call, found, as_of), "paths", explain)
+    hints.warn_of_edits(call, (fact for one in found for fact in one.facts))
+
+
+def changes(
+    call: Call,
+    since: Annotated[str | None, Either("The first time to include.")] = None,
+    until: Annotated[str | None, Either("The last. Now by default.")] = None,
+    by: Annotated[
+        Literal["valid", "recorded"],
+        Option(help="When it happened, or when it was recorded (which takes commit:N too)."),
+    ] = "valid",
+    entity: Annotated[str | None, text("NAME", "Only facts about this entity.")] = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    where: Where = None,
+    limit: Limit = None,
+    cursor: Cursor = None,
+) -> None:
+    found = call.space.changes(
+        since,
+        until,
+        by=by,
+        entity=entity,
+        as_of=as_of,
+        known_at=known_at,
+        where=pairs("--where", where),
+        limit=limit,
+        cursor=cursor,
+    )
+    explain = partial(hints.unknown_entity, call, entity)
+    hints.show_page(call, found, lambda: _print_changes(call, found), "changes", explain)
+    hints.warn_of_edits(call, (change.fact for change in found))
+
+
+def _about_the_ends(
+    call: Call, subject: str | None, predicate: str | None, object_: str | None
+) -> str | None:
+    if object_ is not None:
+        # It may be a value, so it is called misspelt only if an entity is spelt like it.
+        is_close = call.space.entities(like=object_, limit=1)
+        return hints.unknown_entity(call, object_) if is_close else None
+    if subject is not None and call.space.facts(None, predicate, subject, limit=1):
+        return f"No facts found. {subject} is the object of some: see --object."
+    return None
+
+
+def _print_facts(call: Call, facts: "list[Fact]", as_of: str | None) -> None:
+    def remarks(fact: "Fact") -> str:
+        is_doubted = as_of is not None and not fact.certain and as_of != "all"
+        return "; ".join(filter(None, ["may have held then" if is_doubted else "", remark(fact)]))
+
+    print_facts(facts, call.zone, [remarks(fact) for fact in facts])
+
+
+def _print_paths(call: Call, paths: "Page[Path]", as_of: str | None) -> None:
+    for number, one in enumerate(paths):
+        if number:
+            say()
+        heading(" > ".join(one.entities))
+        _print_facts(call, one.facts, as_of)
+
+
+def _print_changes(call: Call, changes: "Page[Change]") -> None:
+    print_table(
+        ["when", "change", "id", "fact"],
+        ([when(c.at, call.zone), c.kind, c.fact.id, triple(c.fact)] for c in changes),
+        whole=("when", "change", "id"),
+        remarks=[
+            (c.fact.reason if c.kind in ("began", "added") else c.fact.end_reason) or ""
+            for c in changes
+        ],
+    )

@@ -1,13 +1,14 @@
 """Plain tables. Long cells wrap in a terminal; in a pipe a row is one line. Nothing is cut off.
 
-Rich lays out about a thousand rows a second, so it is used only to measure wide characters.
+Rich's tables are too slow for a long list, so Rich only measures wide characters here.
 """
 
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Sequence
+from itertools import zip_longest
 
-from hitherto.cli.output import bold, safe
+from hitherto.cli.output import bold, dim, safe
 
 _GAP = "  "
 _NARROWEST = 8
@@ -16,9 +17,15 @@ _WIDEST_PADDING = 60
 
 
 def print_table(
-    headers: Sequence[str], rows: Iterable[Sequence[object]], whole: Collection[str] = ("id",)
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    whole: Collection[str] = ("id",),
+    remarks: Sequence[str] = (),
 ) -> None:
-    """Print rows. Columns named in `whole` never wrap, and empty columns are left out."""
+    """Print rows. Columns named in `whole` never wrap, and empty columns are left out.
+
+    A row's remark goes under it in a terminal, and at the end of its line in a pipe.
+    """
     cells = [[one_line(cell) for cell in row] for row in rows]
     used = [place for place in range(len(headers)) if any(row[place] for row in cells)]
     if not used:
@@ -29,8 +36,10 @@ def print_table(
         widths = [min(one, _WIDEST_PADDING) for one in widths]
     else:
         _shrink(widths, [n for n, place in enumerate(used) if headers[place] not in whole], room)
-    lines = [_row(row, widths, wrap=room is not None) for row in table]
-    print(bold(lines[0]), *lines[1:], sep="\n")
+    lines = [bold(_row(table[0], widths, room))]
+    for row, remark in zip_longest(table[1:], remarks):
+        lines.append(_remarked(_row(row, widths, room), one_line(remark), widths, room))
+    print("\n".join(lines))
 
 
 def print_fields(fields: Iterable[tuple[str, object]], indent: str = "") -> None:
@@ -38,7 +47,18 @@ def print_fields(fields: Iterable[tuple[str, object]], indent: str = "") -> None
     shown = [(label, text) for label, value in fields if (text := one_line(value))]
     widest = max((len(label) for label, _ in shown), default=0)
     for label, text in shown:
-        print(f"{indent}{label:<{widest}}{_GAP}{text}")
+        print_hanging(f"{indent}{label:<{widest}}{_GAP}", text)
+
+
+def print_hanging(lead: str, text: str) -> None:
+    """Print `text` after `lead`, with its further lines indented as far. Paths stay whole."""
+    room = (terminal_width() or sys.maxsize) - width(lead)
+    lines = [
+        line
+        for paragraph in safe(text).split("\n")
+        for line in (wrapped(paragraph, max(room, 20), split_words=False) or [""])
+    ]
+    print(safe(lead) + ("\n" + " " * width(lead)).join(lines))
 
 
 def terminal_width() -> int | None:
@@ -62,17 +82,20 @@ def padded(text: str, columns: int) -> str:
     return text + " " * (columns - width(text))
 
 
-def wrapped(text: str, columns: int) -> list[str]:
+def wrapped(text: str, columns: int, split_words: bool = True) -> list[str]:
     """
     >>> wrapped("a rather extraordinary name", 9)
     ['a rather', 'extraordi', 'nary name']
     """
     if width(text) <= columns:
         return [text]
-    from rich.cells import chop_cells
+    pieces = text.split()
+    if split_words and any(width(word) > columns for word in pieces):
+        from rich.cells import chop_cells
 
+        pieces = [piece for word in pieces for piece in chop_cells(word, columns)]
     lines: list[str] = []
-    for piece in (piece for word in text.split() for piece in chop_cells(word, columns)):
+    for piece in pieces:
         if lines and width(lines[-1]) + 1 + width(piece) <= columns:
             lines[-1] += f" {piece}"
         else:
@@ -90,12 +113,24 @@ def _shrink(widths: list[int], flexible: list[int], room: int) -> None:
         widths[widest] -= 1
 
 
-def _row(cells: Sequence[str], widths: Sequence[int], wrap: bool) -> str:
-    columns = [wrapped(c, w) if wrap else [c] for c, w in zip(cells, widths, strict=True)]
+def _row(cells: Sequence[str], widths: Sequence[int], room: int | None) -> str:
+    if room is None:
+        return _GAP.join(map(padded, cells, widths)).rstrip()
+    columns = list(map(wrapped, cells, widths))
     return "\n".join(
         _GAP.join(
-            padded(column[line] if line < len(column) else "", room)
-            for column, room in zip(columns, widths, strict=True)
+            padded(column[line] if line < len(column) else "", size)
+            for column, size in zip(columns, widths, strict=True)
         ).rstrip()
         for line in range(max(map(len, columns)))
     )
+
+
+def _remarked(row: str, remark: str, widths: Sequence[int], room: int | None) -> str:
+    if not remark:
+        return row
+    if room is None:
+        return padded(row, sum(widths) + len(_GAP) * (len(widths) - 1)) + _GAP + remark
+    indent = " " * (widths[0] + len(_GAP))
+    lines = wrapped(remark, max(room - len(indent), 20), split_words=False)
+    return "\n".join([row, *(indent + dim(line) for line in lines)])

@@ -140,3 +140,8 @@ class Listings(SpaceBase):
         """The whole ontology in force, built-ins included. Only `known_at` changes the answer."""
         with self._read(as_of, known_at) as reading:
             return reading.view.ontology.model_copy(deep=True)
+
+    def predicate_names(self) -> list[str]:
+        """Every predicate that a claim has used, whether or not the ontology defines it."""
+        with self._read() as reading:
+            return sorted(reading.view.predicates().values())

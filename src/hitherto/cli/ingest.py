@@ -1,0 +1,177 @@
+"""The commands that run an extractor over many messages."""
+
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from hitherto.cli.call import Call
+from hitherto.cli.fact_views import describe_usage, print_facts, show_commit, warn_of_rejected
+from hitherto.cli.options import Either, Extractor, OnBehalfOf, Reason, flag, text
+from hitherto.cli.output import counted, say, warn
+from hitherto.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from hitherto.space.ingest import Ingested
+    from hitherto.timeline.results import Commit, Fact
+
+_SHOWN_FACTS = 40
+
+
+def ingest(
+    call: Call,
+    files: Annotated[
+        list[str] | None, Argument(metavar="FILE...", help="Files, zips or folders.")
+    ] = None,
+    format: Annotated[str | None, text("NAME", "The format, if detection gets it wrong.")] = None,
+    records: Annotated[str | None, text("SOURCE", "Read business records of a source.")] = None,
+    conversation: Annotated[str | None, text("ID", "Put every message in this one.")] = None,
+    speaker: Annotated[str | None, text("NAME", "Who the user is, where no name is given.")] = None,
+    at: Annotated[str | None, text("DATE", "When it was said, where no time is given.")] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None, Option(help="How to read 03/04/26.")
+    ] = None,
+    skip_invalid: Annotated[
+        bool, flag("--skip-invalid", "Load the good rows, and list the bad ones.")
+    ] = False,
+    extractor: Extractor = None,
+    dry_run: Annotated[
+        bool, flag("--dry-run", "Count items, model calls and tokens. Write nothing.")
+    ] = False,
+    batch_out: Annotated[
+        str | None, text("FILE", "Write OpenAI Batch requests, and call no model.")
+    ] = None,
+    batch_in: Annotated[
+        list[str] | None, text("FILE", "Apply OpenAI Batch results. Repeatable.")
+    ] = None,
+    reason: Reason = None,
+    on_behalf_of: OnBehalfOf = None,
+) -> int:
+    """Everything is checked before anything is written. A rerun adds only what is missing."""
+    call.settings["extractor"] = extractor
+    with progress_bar() as progress:
+        result = call.space.ingest(
+            files or (),
+            format=format,
+            records=records,
+            conversation=conversation,
+            speaker=speaker,
+            at=at,
+            date_order=date_order,
+            skip_invalid=skip_invalid,
+            dry_run=dry_run,
+            batch_out=batch_out,
+            batch_in=batch_in or (),
+            progress=progress,
+            reason=reason,
+            on_behalf_of=on_behalf_of,
+        )
+    warn_of_rejected(result.skipped, "Skipped")
+    warn_of_rejected(result.rejected, "Rejected")
+    call.show(result, partial(_print_estimate if dry_run else _print_ingested, call, result))
+    if result.pending and not (dry_run or batch_out):
+        warn(f"{counted(result.pending, 'message')} not extracted yet.")
+    return 1 if batch_in and result.skipped and not skip_invalid else 0
+
+
+def reextract(
+    call: Call,
+    conversation: Annotated[str | None, Either("Only this conversation.")] = None,
+    extractor: Extractor = None,
+    dry_run: Annotated[
+        bool, flag("--dry-run", "Show the difference and write nothing. The model is called.")
+    ] = False,
+    reason: Reason = None,
+    on_behalf_of: OnBehalfOf = None,
+) -> None:
+    """History, retractions and people's corrections stay."""
+    call.settings["extractor"] = extractor
+
+    def write() -> "Commit":
+        with progress_bar() as progress:
+            return call.space.reextract(
+                conversation,
+                dry_run=dry_run,
+                progress=progress,
+                reason=reason,
+                on_behalf_of=on_behalf_of,
+            )
+
+    commit = show_commit(call, write, lambda done: f"Extractor: {done.extractor}.")
+    if commit.usage.calls and not call.json:
+        say(f"Used {describe_usage(commit.usage)}.")
+
+
+def _print_estimate(call: Call, result: "Ingested") -> None:
+    say(f"Dry run: would add {_new_items(result) or 'nothing'}. Nothing was written.")
+    if result.extractor:
+        say(f"Extractor: {_extractor(call, result, 'about ')}")
+
+
+def _print_ingested(call: Call, result: "Ingested") -> None:
+    if result.facts:
+        print_facts(result.facts[:_SHOWN_FACTS], call.zone)
+        if result.fact_count > _SHOWN_FACTS:
+            say(f"... and {result.fact_count - _SHOWN_FACTS:,} more.")
+        say()
+    skipped = f" Skipped {len(result.skipped):,}." if result.skipped else ""
+    if new := _new_items(result):
+        say(f"Added {new}: {counted(result.fact_count, 'fact')} new or changed.{skipped}")
+    elif result.fact_count:
+        say(f"{counted(result.fact_count, 'fact')} new or changed.{skipped}")
+    else:
+        say(f"Read {counted(result.read, 'item')}, and found nothing new.{skipped}")
+    if result.batch_files:
+        say(f"Wrote {', '.join(result.batch_files)}: about {describe_usage(result.usage)}.")
+        say(f"With the results: {call.command('ingest', '--batch-in', 'RESULTS.jsonl')}")
+    elif result.commit:
+        if result.extractor:
+            say(f"Extractor: {_extractor(call, result)}")
+        say(f"Files: {call.file()} (start at MEMORY.md)")
+        say("\nTry next:")
+        for words in _next_steps(result):
+            say(f"  {call.command(*words)}")
+
+
+def _new_items(result: "Ingested") -> str:
+    # Claims that come from messages or records are not items of the file.
+    claims = 0 if result.messages or result.records or result.extractor else result.claims
+    counts = {
+        "message": result.messages,
+        "claim": claims,
+        "record": result.records,
+        "note": result.notes,
+    }
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
+def _extractor(call: Call, result: "Ingested", roughly: str = "") -> str:
+    if result.extractor == "llm":
+        return f"llm ({call.db.settings.model}): {roughly}{describe_usage(result.usage)}."
+    if call.db.settings.extractor == "auto":
+        return f"{result.extractor}, with no model. Set OPENAI_API_KEY to use one."
+    return f"{result.extractor}, with no model."
+
+
+def _next_steps(result: "Ingested") -> list[list[str]]:
+    if not result.facts:
+        return [["notes" if result.notes else "conversations" if result.messages else "facts"]]
+    fact = _most_telling(result.facts)
+    # By id if the name could be taken for an option or for another entity.
+    ids = {one.subject_id for one in result.facts if one.subject == fact.subject}
+    entity = fact.subject if len(ids) == 1 and fact.subject[0].isalnum() else fact.subject_id
+    return [["history", entity], ["why", fact.id]]
+
+
+def _most_telling(facts: "list[Fact]") -> "Fact":
+    """The latest fact of the subject and predicate that changed most."""
+    timelines = Counter((fact.subject_id, fact.predicate) for fact in facts)
+    subjects = Counter(fact.subject_id for fact in facts)
+    has_ended = {(fact.subject_id, fact.predicate) for fact in facts if fact.valid_to}
+
+    def interest(fact: "Fact") -> tuple[int, ...]:
+        timeline = (fact.subject_id, fact.predicate)
+        return timeline in has_ended, timelines[timeline], subjects[fact.subject_id]
+
+    return max(reversed(facts), key=interest)
