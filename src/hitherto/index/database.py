@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from hitherto.errors import Unavailable
 from hitherto.index.encoding import dump, load
 from hitherto.record.commits import Position
 
@@ -20,6 +21,13 @@ _IDLE_CONNECTIONS = 4
 
 class IndexUnusable(Exception):
     """The index is corrupt or another release's. It is disposable: discard it and replay."""
+
+
+class Outdated(Unavailable):
+    """The index was made again while a read had it open. Read again."""
+
+    def __init__(self) -> None:
+        super().__init__("The space's index was rebuilt during this read. Try again.")
 
 
 class State(NamedTuple):
@@ -85,9 +93,9 @@ def empty_index() -> sqlite3.Connection:
 class Index:
     """Hands each thread a connection of its own. Only the ledger lock's holder may write."""
 
-    def __init__(self, space_folder: Path) -> None:
+    def __init__(self, space_folder: Path, name: str = "index.sqlite") -> None:
         self.folder = space_folder / INDEX_FOLDER
-        self.file = self.folder / "index.sqlite"
+        self.file = self.folder / name
         self._idle: list[sqlite3.Connection] = []
         self._inode: int | None = None
         self._guard = threading.Lock()

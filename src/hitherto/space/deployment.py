@@ -18,6 +18,7 @@ from hitherto.space.defaults import Defaults
 from hitherto.space.store import Store
 
 if TYPE_CHECKING:
+    from hitherto.search.models import Models
     from hitherto.space.jobs.queue import Queue
     from hitherto.space.jobs.workers import Workers
 
@@ -61,6 +62,12 @@ class Deployment:
         from hitherto.extract.builtin.extractor import BuiltinExtractor
 
         return BuiltinExtractor()
+
+    @cached_property
+    def search_models(self) -> "Models":
+        from hitherto.search.models import Models
+
+        return Models(self.settings)
 
     @property
     def takes_any_job(self) -> bool:
@@ -125,6 +132,8 @@ class Deployment:
                 closing.callback(self._queue.close)
             if close_extractor := getattr(self.__dict__.get("extractor"), "close", None):
                 closing.callback(close_extractor)
+            if "search_models" in self.__dict__:
+                closing.callback(self.search_models.close)
             for store in stores:
                 closing.callback(store.close)
 

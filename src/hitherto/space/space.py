@@ -6,6 +6,7 @@ from hitherto.space.ingest import Ingesting
 from hitherto.space.jobs.operations import Jobs
 from hitherto.space.listings import Listings
 from hitherto.space.reextracting import Reextracting
+from hitherto.space.searching import Searching
 from hitherto.space.syncing import Syncing
 from hitherto.space.writes import Writes
 
@@ -17,6 +18,7 @@ class Space(
     Jobs,
     Listings,
     Reextracting,
+    Searching,
     Syncing,
     Writes,
 ):

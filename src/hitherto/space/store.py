@@ -4,13 +4,15 @@ import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from typing import TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from hitherto.exporters.pages.pages import Pages
 from hitherto.graph.graph import Graph
 from hitherto.index.database import (
     Index,
     IndexUnusable,
+    Outdated,
     State,
     empty_index,
     read_state,
@@ -25,6 +27,9 @@ from hitherto.record.store import Archive
 from hitherto.record.stubs import StubCheck, check_stubs
 from hitherto.settings import Settings
 from hitherto.space.deferred import Deferred
+
+if TYPE_CHECKING:
+    from hitherto.search.searcher import Searcher
 
 log = logging.getLogger("hitherto")
 Outcome = TypeVar("Outcome")
@@ -53,6 +58,12 @@ class Store:
         )
         self._pages_checked = False
 
+    @cached_property
+    def searcher(self) -> "Searcher":
+        from hitherto.search.searcher import Searcher
+
+        return Searcher(self.index)
+
     @contextmanager
     def snapshot(self) -> Iterator[View]:
         """The head, with every acknowledged write in it. Reading never creates a space."""
@@ -67,6 +78,8 @@ class Store:
     def repairing(self, work: Callable[[], Outcome]) -> Outcome:
         """Do `work`, and again with a new index if the old one turns out to be unusable."""
         try:
+            return work()
+        except Outdated:
             return work()
         except IndexUnusable as error:
             log.warning("Rebuilding the index in %s: %s", self.index.folder, error)
@@ -115,6 +128,8 @@ class Store:
         try:
             self.lagging.finish()
         finally:
+            if "searcher" in self.__dict__:
+                self.searcher.close()
             self.graph.close()
             self.index.close()
 

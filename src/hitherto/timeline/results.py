@@ -28,12 +28,15 @@ class Page(list[Item], Generic[Item]):
         commit: int = 0,
         as_of: str | None = None,
         pending: int = 0,
+        notice: str | None = None,
     ) -> None:
         super().__init__(items)
         self.next_cursor = next_cursor
         self.commit = commit
         self.as_of = as_of
         self.pending = pending
+        # Something to know about how it was answered, such as a search with no model.
+        self.notice = notice
 
     @property
     def items(self) -> list[Item]:

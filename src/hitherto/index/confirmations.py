@@ -1,0 +1,63 @@
+"""What has become of facts since they were said: how old they are, and which have changed."""
+
+from collections.abc import Iterable, Sequence
+
+from hitherto.index.encoding import EACH, each
+from hitherto.index.versions import Version
+from hitherto.index.view import View
+from hitherto.timeline.ageing import Age, age_of
+from hitherto.timeline.bounds import BEGINNING, Period
+
+_HOLDS = "coalesce(json_extract(c.fields, '$.kind'), 'holds') = 'holds'"
+
+
+def judged_at(view: View, asked: Period) -> int:
+    """The moment at which a read judges age: now, or the end of a past period."""
+    return asked.last if asked.last < view.now else max(asked.first, view.now)
+
+
+def ages(view: View, versions: Sequence[Version], asked: Period) -> list[Age]:
+    """Each version's age. Several claims made at one moment confirm it once."""
+    rows = view.rows(
+        "SELECT s.fact, max(s.at), count(DISTINCT s.at) FROM sources s "
+        f"JOIN claims c ON c.entry = s.claim WHERE s.fact IN {EACH} "
+        f"AND s.since <= ?2 AND s.until > ?2 AND {_HOLDS} GROUP BY s.fact",
+        each(version.fact for version in versions),
+        view.known,
+    )
+    stated = {fact: (last, times) for fact, last, times in rows}
+    sql = f"SELECT entry, text FROM terms WHERE entry IN {EACH}"
+    names = dict(view.rows(sql, each({version.predicate for version in versions})))
+    at = judged_at(view, asked)
+    found = []
+    for version in versions:
+        last, times = stated.get(version.fact, (BEGINNING, 1))
+        # A plan starts to age when it comes into force.
+        confirmed = max(last, version.start_earliest)
+        predicate = view.ontology.predicate(names.get(version.predicate, ""))
+        found.append(age_of(predicate, confirmed, times, at, version.end_latest))
+    return found
+
+
+def outdated_messages(view: View, messages: Iterable[int], asked: Period) -> set[int]:
+    """Those that stated a fact which has since ended, been replaced or been withdrawn.
+
+    A message that told of the end itself, or of an event, is still right.
+    """
+    rows = view.rows(
+        "SELECT c.origin, c.at, json_extract(c.fields, '$.valid_to'), t.text, v.end_latest "
+        "FROM claims c JOIN terms t ON t.entry = c.predicate "
+        "LEFT JOIN sources s ON s.claim = c.entry AND s.since <= ?1 AND s.until > ?1 "
+        "LEFT JOIN versions v ON v.fact = s.fact AND v.since <= ?1 AND v.until > ?1 "
+        f"WHERE c.origin IN {EACH.replace('?', '?2')} AND c.since <= ?1 AND {_HOLDS} "
+        "AND EXISTS (SELECT 1 FROM sources WHERE claim = c.entry AND since <= ?1)",
+        view.known,
+        each(messages),
+    )
+    at = judged_at(view, asked)
+    return {
+        message
+        for message, said_at, said_end, predicate, end in rows
+        if end is None
+        or (said_at <= end <= at and not said_end and not view.ontology.predicate(predicate).event)
+    }

@@ -1,0 +1,85 @@
+"""Small ONNX models, from a folder or the Hugging Face cache, run in this process."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hitherto.errors import ModelError
+
+log = logging.getLogger("hitherto")
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_TOKENIZER = ("tokenizer.json",)
+
+
+class ModelMissing(ModelError):
+    """The model's files are not here, and cannot be fetched."""
+
+
+class LocalModel:
+    """A BERT-like encoder. Threads may share one; each call uses one core."""
+
+    def __init__(self, name: str, offline: bool, most_tokens: int) -> None:
+        weights, vocabulary = (_find(name, files, offline) for files in (_WEIGHTS, _TOKENIZER))
+        import onnxruntime
+        import tokenizers
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        try:
+            self._tokenizer = tokenizers.Tokenizer.from_file(str(vocabulary)).compile()
+            self._session = onnxruntime.InferenceSession(
+                weights, options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # Both libraries raise classes with no closer common base.
+            raise ModelMissing(f"The model in {weights.parent} cannot be read: {error}") from None
+        self._truncation = tokenizers.Truncation(most_tokens)
+        self._inputs = [given.name for given in self._session.get_inputs()]
+
+    def run(self, text: str | tuple[str, str]) -> Any:
+        """The first output for one text or pair.
+
+        There are no batches: a quantised model's answer would depend on the rest of the batch.
+        """
+        encoded = self._tokenizer.encode(text, padding=None, truncation=self._truncation)
+        known = {
+            "input_ids": encoded.ids,
+            "attention_mask": encoded.attention_mask,
+            "token_type_ids": encoded.type_ids,
+        }
+        feed = {name: np.array([known[name]], dtype=np.int64) for name in self._inputs}
+        return self._session.run(None, feed)[0][0]
+
+
+def _find(name: str, files: tuple[str, ...], offline: bool) -> Path:
+    """The first of `files` that the model has. What is cached is used with no network call."""
+    if (folder := Path(name).expanduser()).is_dir():
+        for file in files:
+            if (folder / file).is_file():
+                return folder / file
+        raise ModelMissing(f"The folder {folder} holds no {files[-1]}.")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        for file in files:
+            if isinstance(cached := try_to_load_from_cache(name, file), str):
+                return Path(cached)
+    except ValueError:
+        raise ModelMissing(f"{name!r} is neither a folder nor a model's name.") from None
+    if offline:
+        raise ModelMissing(f"The model {name} has not been downloaded, and offline is set.")
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    log.info("Downloading %s of the model %s.", files[0], name)
+    for file in files:
+        try:
+            return Path(hf_hub_download(name, file))
+        except RemoteEntryNotFoundError:
+            continue
+        except Exception as error:  # The hub, its HTTP client and the disk each have their own.
+            cause = type(error).__name__
+            raise ModelMissing(f"The model {name} could not be downloaded ({cause}).") from error
+    raise ModelMissing(f"The model {name} has no {' or '.join(files)}.")

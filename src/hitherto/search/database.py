@@ -1,0 +1,158 @@
+"""The search file: words and vectors, made from the main index and shared by every process."""
+
+import secrets
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from hitherto.index.database import Index, IndexUnusable, Outdated, read_state
+from hitherto.index.view import View
+from hitherto.search.passages import passages_between
+from hitherto.search.words import TOKENIZER, words_of
+
+# Raise it whenever the tables, the passages or the words change.
+_FORMAT = 1
+_ENTRIES_AT_ONCE = 20_000
+
+_TEXT_TABLES = (
+    "CREATE TABLE passages (id INTEGER PRIMARY KEY, entry, part, kind, length, digest)",
+    f"CREATE VIRTUAL TABLE words USING fts5(text, content='', columnsize=0, tokenize='{TOKENIZER}')",
+    "CREATE VIRTUAL TABLE occurrences USING fts5vocab(words, instance)",
+)
+_KEPT_TABLES = (
+    "CREATE TABLE IF NOT EXISTS progress (epoch, wording, generation, entry, is_clean)",
+    "CREATE TABLE IF NOT EXISTS vectors (model, digest, vector, UNIQUE (model, digest))",
+)
+
+
+class Progress(NamedTuple):
+    epoch: str
+    # A checksum of the ontology's phrases, which are part of each fact's text.
+    wording: int
+    # Changes whenever rows are removed, so that copies in memory start again.
+    generation: str
+    entry: int
+    # False while the file may still hold bytes from an earlier epoch.
+    is_clean: bool
+
+
+class Damaged(IndexUnusable):
+    """The search file is corrupt. It is disposable: discard it and start again."""
+
+
+class SearchFile:
+    def __init__(self, main: Index) -> None:
+        self._main = main
+        self._own = Index(main.folder.parent, "search.sqlite")
+        self.exists = self._own.exists
+        self.close = self._own.close
+        self.discard = self._own.discard
+
+    @property
+    def path(self) -> Path:
+        return self._own.file
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        if write and not self._main.exists():
+            raise Outdated
+        try:
+            with self._own.transaction(write=write) as db:
+                yield db
+        except IndexUnusable as error:
+            raise Damaged(str(error)) from error
+
+    def catch_up(self, head: View) -> None:
+        """Hold the words of all that `head` holds."""
+        with self.transaction() as db:
+            progress = read_progress(db)
+        if progress and progress.is_clean and progress[:2] == (head.epoch, _wording(head)):
+            if progress.entry >= last_entry(head):
+                return
+        self.follow()
+
+    def follow(self) -> None:
+        """Catch up with the main index as it is now, and clear away what it no longer holds."""
+        is_done = False
+        while not is_done:
+            # The snapshot begins inside the write lock, so erased text cannot come back.
+            with self.transaction(write=True) as db, self._latest() as view:
+                progress = _advance(db, view)
+                is_done = progress.entry >= last_entry(view)
+                db.commit()
+        if not progress.is_clean:
+            self._clean(progress.generation)
+
+    @contextmanager
+    def _latest(self) -> Iterator[View]:
+        with self._main.transaction() as db:
+            if (state := read_state(db)) is None:
+                raise Outdated
+            yield View(db, state.position.commit, state.position.time, state.epoch)
+
+    def _clean(self, generation: str) -> None:
+        with self.transaction(write=True) as db:
+            if (progress := read_progress(db)) is None or progress.generation != generation:
+                return
+            db.execute("DELETE FROM vectors WHERE digest NOT IN (SELECT digest FROM passages)")
+            progress = progress._replace(generation=secrets.token_hex(8))
+            _write_progress(db, progress)
+            db.commit()
+        self._own.compact()
+        with self.transaction(write=True) as db:
+            sql = "UPDATE progress SET is_clean = 1 WHERE generation = ?"
+            db.execute(sql, (progress.generation,))
+            db.commit()
+
+
+def last_entry(view: View) -> int:
+    return view.commit(view.known).last_entry if view.known else 0
+
+
+def read_progress(db: sqlite3.Connection) -> Progress | None:
+    if db.execute("PRAGMA user_version").fetchone()[0] != _FORMAT:
+        return None
+    return Progress(*db.execute("SELECT * FROM progress").fetchone())
+
+
+def _write_progress(db: sqlite3.Connection, progress: Progress) -> None:
+    db.execute("DELETE FROM progress")
+    db.execute("INSERT INTO progress VALUES (?, ?, ?, ?, ?)", progress)
+
+
+def _wording(view: View) -> int:
+    predicates = view.ontology.predicates
+    return crc32(repr([(name, p.phrase) for name, p in predicates.items() if p.phrase]).encode())
+
+
+def _advance(db: sqlite3.Connection, view: View) -> Progress:
+    progress = read_progress(db)
+    if progress is None or progress[:2] != (view.epoch, _wording(view)):
+        progress = _start_again(db, view)
+    last = max(progress.entry, min(progress.entry + _ENTRIES_AT_ONCE, last_entry(view)))
+    (first_id,) = db.execute("SELECT coalesce(max(id) + 1, 0) FROM passages").fetchone()
+    rows, texts = [], []
+    for number, passage in enumerate(passages_between(view, progress.entry, last), first_id):
+        words = words_of(f"{passage.text} {passage.labels}")
+        rows.append((number, *passage[:3], len(words), passage.digest))
+        texts.append((number, " ".join(words)))
+    db.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
+    db.executemany("INSERT INTO words (rowid, text) VALUES (?, ?)", texts)
+    progress = progress._replace(entry=last)
+    _write_progress(db, progress)
+    return progress
+
+
+def _start_again(db: sqlite3.Connection, view: View) -> Progress:
+    """Drop the words. Vectors stay until it is known which texts are still there."""
+    found = db.execute("PRAGMA user_version").fetchone()[0]
+    dropped = ["occurrences", "words", "passages"]
+    for table in dropped if found == _FORMAT else [*dropped, "progress", "vectors"]:
+        db.execute(f"DROP TABLE IF EXISTS {table}")
+    for statement in _TEXT_TABLES + _KEPT_TABLES:
+        db.execute(statement)
+    db.execute(f"PRAGMA user_version = {_FORMAT}")
+    return Progress(view.epoch, _wording(view), secrets.token_hex(8), 0, is_clean=not found)

@@ -1,0 +1,49 @@
+"""BM25 over FTS5's word lists.
+
+FTS5's own `bm25()` counts rows that the search may not see, gives a word no weight once half of
+the rows have it, and cannot score a session. So only the lists are read from it.
+"""
+
+import sqlite3
+from typing import NamedTuple
+
+import numpy as np
+
+from hitherto.search.catalog import Ints, Mask, Scores
+
+_SATURATION = 1.2
+_LENGTH_MATTERS = 0.4
+
+
+class Postings(NamedTuple):
+    """The texts that hold a word, in order, and how often each does."""
+
+    texts: Ints
+    counts: Ints
+
+    def grouped(self, groups: Ints) -> "Postings":
+        """The same for groups of texts. A text whose group is negative is left out."""
+        its = groups[self.texts]
+        counts = np.bincount(its[its >= 0], self.counts[its >= 0]).astype(np.int64)
+        return Postings(np.flatnonzero(counts), counts[counts > 0])
+
+
+def read_postings(db: sqlite3.Connection, term: str, seen: Mask) -> Postings:
+    sql = "SELECT group_concat(doc) FROM occurrences WHERE term = ?"
+    found = np.fromstring(db.execute(sql, (term,)).fetchone()[0] or "", np.int64, sep=",")
+    found = found[found < len(seen)]
+    return Postings(*np.unique(found[seen[found]], return_counts=True))
+
+
+def bm25(lists: list[Postings], lengths: Ints, seen: Mask) -> Scores:
+    """About 1 for a text of usual length with each of the query's words once, in any space."""
+    scores = np.zeros(len(lengths), np.float32)
+    count = int(np.count_nonzero(seen))
+    if not lists or not count:
+        return scores
+    usual = max(float(lengths.sum(where=seen)) / count, 1)
+    rarity = [np.log1p((count - len(p.texts) + 0.5) / (len(p.texts) + 0.5)) for p in lists]
+    for (texts, counts), weight in zip(lists, rarity, strict=True):
+        damping = _SATURATION * (1 - _LENGTH_MATTERS + _LENGTH_MATTERS * lengths[texts] / usual)
+        scores[texts] += weight / sum(rarity) * counts * (_SATURATION + 1) / (counts + damping)
+    return scores

@@ -1,0 +1,110 @@
+"""Which items a search may see. It is settled before any is scored."""
+
+from typing import Any
+
+import numpy as np
+
+from hitherto.index.encoding import EACH, each, load
+from hitherto.index.metadata import matches
+from hitherto.index.notes import NoteVersion, note_versions
+from hitherto.index.sources import facts_where
+from hitherto.search.catalog import Catalog, Ints, Mask
+from hitherto.search.passages import ENTITY, FACT, KINDS, MESSAGE, NOTE
+from hitherto.search.request import Request
+from hitherto.timeline.names import name_key
+
+
+class Scope:
+    """For each kind, a mask of the items that are `timely`, and one of those also `wanted`."""
+
+    def __init__(self, catalog: Catalog, request: Request) -> None:
+        self._catalog, self._request, self._view = catalog, request, request.view
+        self.notes: dict[int, NoteVersion] = {}
+        if len(catalog.notes) and request.kinds & {"note", "entity"}:
+            self.notes = {note.entry: note for note in note_versions(request.view, request.asked)}
+        self.note_links = self._note_links()
+        self.timely = {FACT: self._facts(), MESSAGE: self._messages()}
+        self.timely[NOTE] = np.isin(catalog.notes["entry"], list(self.notes))
+        self.timely[ENTITY] = self._names()
+        kinds = {KINDS[kind] for kind in request.kinds}
+        self.wanted = {kind: mask & (kind in kinds) for kind, mask in self.timely.items()}
+        self._filter()
+
+    def _facts(self) -> Mask:
+        facts, known, asked = self._catalog.facts, self._view.known, self._request.asked
+        believed = (facts["since"] <= known) & (facts["until"] > known)
+        return believed & (facts["start"] <= asked.last) & (facts["end"] > asked.first)
+
+    def _messages(self) -> Mask:
+        messages = self._catalog.messages
+        return (messages["since"] <= self._view.known) & (messages["at"] <= self._request.said_by)
+
+    def _note_links(self) -> Ints:
+        """A row of (note's row, entity) for each entity that a timely note is about."""
+        if not self.notes:
+            return np.zeros((0, 2), np.int64)
+        sql = f"SELECT note, entity FROM note_links WHERE note IN {EACH}"
+        rows = [(note, self._view.root(to)) for note, to in self._view.rows(sql, each(self.notes))]
+        links = np.array(rows, np.int64).reshape(-1, 2)
+        links[:, 0] = self._catalog.notes.rows_of(links[:, 0])
+        return links
+
+    def _names(self) -> Mask:
+        """An entity is timely while a fact or a note about it is."""
+        catalog, held = self._catalog, self.timely[FACT]
+        self.entities = catalog.names["entity"].copy()
+        if self._view.merges:
+            merged = np.flatnonzero(np.isin(self.entities, list(self._view.merges)))
+            self.entities[merged] = [self._view.root(e) for e in self.entities[merged].tolist()]
+        active = np.zeros(catalog.entry + 1, np.bool_)
+        if "entity" in self._request.kinds:
+            for ends in (catalog.facts["subject"], catalog.facts["object"]):
+                active[ends[held]] = True
+            active[self.note_links[:, 1]] = True
+        return active[self.entities] & (catalog.names["since"] <= self._view.known)
+
+    def _filter(self) -> None:
+        request, wanted = self._request, self.wanted
+        if request.predicates is not None:
+            wanted[FACT] &= np.isin(self._catalog.facts["predicate"], list(request.predicates))
+            for kind in (MESSAGE, NOTE, ENTITY):
+                wanted[kind][:] = False
+        if request.conversation is not None or request.speaker is not None:
+            self._keep_said()
+        if request.where:
+            self._keep_matching(request.where)
+
+    def _keep_said(self) -> None:
+        """Keep the conversation's or speaker's messages, and the facts and notes from them."""
+        catalog, request, messages = self._catalog, self._request, self._catalog.messages
+        said = messages["since"] <= self._view.known
+        if request.conversation is not None:
+            said &= messages["conversation"] == catalog.conversations.get(request.conversation, -1)
+        if request.speaker is not None:
+            by_name = messages["speaker"] == catalog.speakers.get(name_key(request.speaker), -1)
+            said &= by_name | (messages["id"] == catalog.speaker_ids.get(request.speaker, -1))
+        entries = each(messages["entry"][said].tolist())
+        self.wanted[MESSAGE] &= said
+        self.wanted[ENTITY][:] = False
+        if self.wanted[FACT].any():
+            facts = self._view.column(
+                "SELECT s.fact FROM claims c JOIN sources s ON s.claim = c.entry "
+                f"WHERE c.origin IN {EACH} AND s.since <= ?2 AND s.until > ?2",
+                entries,
+                self._view.known,
+            )
+            self.wanted[FACT] &= np.isin(catalog.facts["fact"], facts)
+        if self.wanted[NOTE].any():
+            notes = self._view.column(f"SELECT entry FROM notes WHERE message IN {EACH}", entries)
+            self.wanted[NOTE] &= np.isin(catalog.notes["entry"], notes)
+
+    def _keep_matching(self, where: Any) -> None:
+        catalog, wanted = self._catalog, self.wanted
+        wanted[ENTITY][:] = False
+        facts = facts_where(self._view, catalog.facts["fact"][wanted[FACT]].tolist(), where)
+        wanted[FACT] &= np.isin(catalog.facts["fact"], list(facts))
+        for kind, table in ((MESSAGE, "messages"), (NOTE, "notes")):
+            entries = catalog.tables[kind]["entry"]
+            sql = f"SELECT entry, metadata FROM {table} WHERE entry IN {EACH} AND metadata NOT NULL"
+            rows = self._view.rows(sql, each(entries[wanted[kind]].tolist()))
+            wanted[kind] &= np.isin(entries, [e for e, text in rows if matches(load(text), where)])

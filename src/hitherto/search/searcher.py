@@ -1,0 +1,145 @@
+"""One space's search: its file, its copy in memory, and keeping both in step."""
+
+import logging
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from hitherto.index.database import Index, Outdated
+from hitherto.index.view import View
+from hitherto.llm.embeddings import Embedder, Floats
+from hitherto.search.catalog import Catalog, Ints
+from hitherto.search.database import Damaged, SearchFile, last_entry, read_progress
+from hitherto.search.passages import passages_of
+from hitherto.search.ranking import Found, rank
+from hitherto.search.request import Request
+from hitherto.search.signals import Signals
+from hitherto.search.vectors import Vectors, quantise
+
+log = logging.getLogger("hitherto")
+Outcome = TypeVar("Outcome")
+
+_EMBEDDED_AT_ONCE = 256
+_WORTH_TELLING = 5_000
+
+
+class Meaning(NamedTuple):
+    """A model, and the query as it sees it."""
+
+    embedder: Embedder
+    query: Floats
+
+
+class Searcher:
+    """Safe to share between threads. Nothing is read or written until the first search."""
+
+    def __init__(self, main: Index) -> None:
+        self._file = SearchFile(main)
+        self._lock = threading.Lock()
+        self._catalog = Catalog("")
+        self._vectors: dict[tuple[str, int], Vectors] = {}
+
+    def search(self, request: Request, count: int, meaning: Meaning | None) -> list[Found]:
+        """The `count` best items. What has no vector yet is embedded first."""
+        with self._lock:
+            return self._repairing(lambda: self._search(request, count, meaning))
+
+    def embed_some(self, head: View, meaning: Meaning | None) -> int:
+        """Index all new words, and embed a batch. Returns how many passages still wait."""
+
+        def embed() -> int:
+            with self._current(head) as db:
+                if meaning is None:
+                    return 0
+                passages = self._catalog.passages
+                vectors = self._vectors_of(db, meaning)
+            missing = vectors.missing(passages, passages["entry"] <= last_entry(head))
+            self._embed(head, missing[:_EMBEDDED_AT_ONCE], meaning, vectors)
+            return max(0, len(missing) - _EMBEDDED_AT_ONCE)
+
+        with self._lock:
+            return self._repairing(embed)
+
+    def purge(self) -> None:
+        """Leave nothing in the file that the main index no longer holds. Other vectors stay."""
+        try:
+            if self._file.exists():
+                self._file.follow()
+        except (Damaged, Outdated):
+            self._file.discard()
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _repairing(self, work: Callable[[], Outcome]) -> Outcome:
+        try:
+            return work()
+        except Damaged as error:
+            log.warning("Rebuilding %s: %s", self._file.path, error)
+            self._file.discard()
+            return work()
+
+    def _search(self, request: Request, count: int, meaning: Meaning | None) -> list[Found]:
+        with self._current(request.head) as db:
+            signals = Signals(self._catalog, request)
+            signals.match_words(db)
+            vectors = meaning and self._vectors_of(db, meaning)
+        if meaning and vectors:
+            missing = vectors.missing(self._catalog.passages, signals.seen)
+            if len(missing) >= _WORTH_TELLING:
+                log.warning("Embedding %d new passages before this search.", len(missing))
+            for start in range(0, len(missing), _EMBEDDED_AT_ONCE):
+                batch = missing[start : start + _EMBEDDED_AT_ONCE]
+                self._embed(request.head, batch, meaning, vectors)
+            if len(missing):
+                vectors.missing(self._catalog.passages, signals.seen)
+            signals.match_meaning(vectors, meaning.query)
+        return rank(signals, count)
+
+    @contextmanager
+    def _current(self, head: View) -> Iterator[sqlite3.Connection]:
+        """A snapshot of the file, with it and the catalog holding all that `head` holds."""
+        self._file.catch_up(head)
+        with self._file.transaction() as db:
+            progress = read_progress(db)
+            if not progress or progress.epoch != head.epoch or progress.entry < last_entry(head):
+                raise Outdated
+            catalog = self._catalog
+            if catalog.generation != progress.generation:
+                catalog, self._vectors = Catalog(progress.generation), {}
+            # If this is interrupted, the half-loaded catalog is not used again.
+            self._catalog = Catalog("") if catalog.entry < last_entry(head) else catalog
+            catalog.catch_up(db, head)
+            self._catalog = catalog
+            yield db
+
+    def _vectors_of(self, db: sqlite3.Connection, meaning: Meaning) -> Vectors:
+        key = meaning.embedder.name, len(meaning.query)
+        if key not in self._vectors:
+            self._vectors = {key: Vectors(*key)}
+        self._vectors[key].catch_up(db, self._catalog.passages)
+        return self._vectors[key]
+
+    def _embed(self, head: View, which: Ints, meaning: Meaning, vectors: Vectors) -> None:
+        passages = self._catalog.passages
+        wanted = np.zeros(len(passages), np.bool_)
+        wanted[which] = True
+        which = vectors.missing(passages, wanted)
+        digests = set(passages["digest"][which].tolist())
+        found = passages_of(head, set(passages["entry"][which].tolist()))
+        texts = {passage.digest: passage.text for passage in found if passage.digest in digests}
+        if not texts:
+            return
+        made = quantise(meaning.embedder.embed(list(texts.values())))
+        rows = [(vectors.key, key, row.tobytes()) for key, row in zip(texts, made, strict=True)]
+        with self._file.transaction(write=True) as db:
+            progress = read_progress(db)
+            if not progress or progress.generation != self._catalog.generation:
+                raise Outdated
+            db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", rows)
+            db.commit()
+            vectors.catch_up(db, passages)

@@ -1,0 +1,95 @@
+"""One model's vectors of a space's passages, as bytes in memory."""
+
+import sqlite3
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hitherto.llm.embeddings import Floats
+from hitherto.search.catalog import Ints, Mask, Scores, Table
+
+Bytes = NDArray[np.int8]
+
+# Past this many, signs alone pick the passages whose likeness is worth working out.
+_MOST_COMPARED = 4096
+_SHORTLIST = 2048
+_MISSING = -1
+
+
+def quantise(vectors: Floats) -> Bytes:
+    largest = np.abs(vectors).max(axis=1, keepdims=True)
+    rounded: Bytes = np.rint(vectors * 127 / np.maximum(largest, 1e-12)).astype(np.int8)
+    return rounded
+
+
+class Vectors:
+    def __init__(self, model: str, width: int) -> None:
+        # A server may change the model behind a name. A new width gives that away.
+        self.key = f"{model}/{width}"
+        self._bytes: Bytes = np.zeros((0, width), np.int8)
+        self._signs = _signs(self._bytes)
+        self._norms = np.zeros(0, np.float32)
+        self._by_digest: dict[int, int] = {}
+        self._last_read = 0
+        self._places = Table("row")
+
+    def catch_up(self, db: sqlite3.Connection, passages: Table) -> None:
+        """Read what has been stored since the last call, by this process or another."""
+        sql = "SELECT rowid, digest, vector FROM vectors WHERE rowid > ? AND +model = ? ORDER BY 1"
+        stored = db.execute(sql, (self._last_read, self.key))
+        while rows := stored.fetchmany(10_000):
+            self._add([row[1] for row in rows], b"".join(row[2] for row in rows))
+            self._last_read = rows[-1][0]
+        self._places.extend(np.full((len(passages) - len(self._places), 1), _MISSING))
+
+    def missing(self, passages: Table, wanted: Mask) -> Ints:
+        """Those of the wanted passages that should have a vector and have none."""
+        rows, digests = self._places["row"], passages["digest"]
+        unplaced = np.flatnonzero(wanted & (rows == _MISSING) & (digests != 0))
+        rows[unplaced] = [self._by_digest.get(d, _MISSING) for d in digests[unplaced].tolist()]
+        return unplaced[rows[unplaced] == _MISSING]
+
+    def likeness(self, query: Floats, wanted: Mask, favoured: Ints) -> Scores:
+        """Each passage's cosine with the query; 0 where it is unwanted or plainly far off."""
+        rows = self._places["row"]
+        wanted = wanted & (rows != _MISSING)
+        chosen = np.flatnonzero(wanted)
+        if len(chosen) > _MOST_COMPARED:
+            nearest = chosen[self._nearest(query, rows[chosen])]
+            chosen = np.concatenate([nearest, favoured[wanted[favoured]]])
+        unit = query / max(float(np.linalg.norm(query)), 1e-12)
+        found = np.zeros(len(rows), np.float32)
+        found[chosen] = (
+            self._bytes[rows[chosen]].astype(np.float32) @ unit / self._norms[rows[chosen]]
+        )
+        return found
+
+    def _nearest(self, query: Floats, rows: Ints) -> Ints:
+        count = len(self._by_digest)
+        distance = np.zeros(count, np.uint16)
+        for theirs, its in zip(self._signs, _signs(query[None])[:, 0], strict=True):
+            distance += np.bitwise_count(theirs[:count] ^ its)
+        distance = distance[rows]
+        furthest = np.searchsorted(np.bincount(distance).cumsum(), _SHORTLIST)
+        return np.flatnonzero(distance <= furthest)
+
+    def _add(self, digests: Sequence[int], data: bytes) -> None:
+        vectors = np.frombuffer(data, np.int8).reshape(len(digests), -1)
+        start = len(self._by_digest)
+        end = start + len(digests)
+        if end > len(self._norms):
+            more = (0, end + end // 4 - len(self._norms))
+            self._bytes = np.pad(self._bytes, (more, (0, 0)))
+            self._signs = np.pad(self._signs, ((0, 0), more))
+            self._norms = np.pad(self._norms, more)
+        self._bytes[start:end] = vectors
+        self._signs[:, start:end] = _signs(vectors)
+        self._norms[start:end] = np.maximum(np.linalg.norm(vectors.astype(np.float32), axis=1), 1)
+        self._by_digest.update(zip(digests, range(start, end), strict=True))
+
+
+def _signs(vectors: Bytes | Floats) -> NDArray[np.uint64]:
+    """A bit for each dimension, with one row for each 64 of them."""
+    bits = np.pad(vectors > 0, ((0, 0), (0, -vectors.shape[1] % 64)))
+    return np.packbits(bits, axis=1).view(np.uint64).T

@@ -1,0 +1,96 @@
+"""Text to the words that FTS5 keeps. The same rules read a query, so none has any syntax."""
+
+import re
+import sqlite3
+import threading
+import unicodedata
+from functools import cache, lru_cache
+
+# All splitting and folding is done here. FTS5 only splits at spaces, and stems.
+TOKENIZER = "porter ascii"
+_MOST_QUERY_WORDS = 64
+
+_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_UNSPACED = re.compile(
+    f"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\uac00-\ud7af{_HAN}]+"
+)
+_IDEOGRAPH = re.compile(f"[{_HAN}]")
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad\u200b-\u200f]")
+_PLAIN = str.maketrans({"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i"})
+_CLITIC = re.compile(r"(?<=\w)['’](?:s|m|d|re|ve|ll)\b|n['’]t\b", re.IGNORECASE)
+# Python counts the vowel signs of Indian scripts as no part of a word.
+_LETTERS = r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])+"
+_PART = re.compile(_LETTERS)
+_WORD = re.compile(
+    rf"{_LETTERS}(?:(?:[-_./:@\\]|::|__){_LETTERS})*(?:\+\+|#)?|[\u2600-\u27bf\U0001f300-\U0001faff]"
+)
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+# Full-width marks are letters to FTS5, so `v2.1.0` stays one word.
+_GLUED = {ord(mark): ord(mark) + 0xFEE0 for mark in "-_./:@\\+#"}
+
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any are as at be because been before being both but
+    by ca can could did do does doing during each for from had has have having he her here hers
+    him his how i if in into is it its just me more most my myself no nor not of off on once only
+    or other our ours out over own same shall she should so some such than that the their theirs
+    them then there these they this those through to too under until up us very was we were what
+    when where which while who whom whose why will with wo would you your yours""".split()  # noqa: SIM905
+)
+
+
+def words_of(text: str) -> list[str]:
+    """Folded words. An identifier counts whole and in parts, and unspaced text in pairs.
+
+    >>> words_of("Zoë's getUser v2.1"), words_of("到杭州")
+    (['zoe', 'getuser', 'get', 'user', 'v2．1', 'v2', '1'], ['到杭', '杭州', '到', '杭', '州'])
+    """
+    found: list[str] = []
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN)
+        text = unicodedata.normalize("NFC", text)
+        for run in _UNSPACED.findall(text):
+            found += [run[i : i + 2] for i in range(max(1, len(run) - 1))]
+            found += _IDEOGRAPH.findall(run) if len(run) > 1 else []
+        text = _UNSPACED.sub(" ", text)
+    for word in _WORD.findall(_CLITIC.sub("", text)):
+        if word.isalpha() and word[1:].islower():
+            found.append(word.casefold())
+        else:
+            found += _forms(word)
+    return found
+
+
+def _forms(word: str) -> list[str]:
+    whole = word.casefold().translate(_GLUED)
+    parts = [part.casefold() for part in _PART.findall(_HUMP.sub(" ", word))]
+    return [whole] if parts == [whole] else [whole, *parts]
+
+
+def query_terms(query: str) -> list[str]:
+    """The stems to look up. Words such as "the" count only when there are no others."""
+    words = list(dict.fromkeys(words_of(query)))
+    telling = [word for word in words if word not in STOP_WORDS] or words
+    return list(dict.fromkeys(map(stem, telling[:_MOST_QUERY_WORDS])))
+
+
+_stemming = threading.Lock()
+
+
+@lru_cache(maxsize=16_384)
+def stem(word: str) -> str:
+    """What FTS5 makes of a word, which it tells only by indexing it."""
+    with _stemming:
+        db = _stemmer()
+        try:
+            db.execute("INSERT INTO word VALUES (?)", (word,))
+            return next((row[0] for row in db.execute("SELECT term FROM stems")), word)
+        finally:
+            db.rollback()
+
+
+@cache
+def _stemmer() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db.execute(f"CREATE VIRTUAL TABLE word USING fts5(text, tokenize = '{TOKENIZER}')")
+    db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(word, instance)")
+    return db
