@@ -40,6 +40,15 @@ class Settings(BaseSettings):
     chunk_tokens: int = Field(3000, ge=50)
     max_completion_tokens: int = Field(8000, ge=16)
 
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65_535)
+    admin_key: SecretStr | None = None
+    rate_limit: int = Field(60_000, ge=0)
+    server_threads: int = Field(128, ge=1)
+    space_threads: int = Field(4, ge=1)
+    drain_seconds: int = Field(20, ge=0)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
     job_workers: int = Field(8, ge=0)
     job_attempts: int = Field(10, ge=1)
     job_retry_seconds: float = Field(1, ge=0, le=86_400)
@@ -60,6 +69,7 @@ class Settings(BaseSettings):
     max_text_bytes: int = Field(MB, ge=1)
     max_metadata_bytes: int = Field(4096, ge=2)
     max_body_bytes: int = Field(16 * MB, ge=1)
+    max_body_depth: int = Field(64, ge=4, le=150)
     max_items: int = Field(10_000, ge=1)
     max_file_bytes: int = Field(2048 * MB, ge=1)
     max_hops: int = Field(6, ge=1)

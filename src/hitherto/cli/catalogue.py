@@ -58,7 +58,13 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
     "Look after the record": {
         "rebuild": ("writes:rebuild", "Make the indexes and pages again from the ledger."),
     },
-    "Serve": {},
+    "Serve": {
+        "serve": ("service:serve", "Run the HTTP API, with its background jobs."),
+        "keys create": ("service:create_key", "Make an API key."),
+        "keys list": ("service:list_keys", "List the API keys."),
+        "keys revoke": ("service:revoke_key", "Revoke an API key."),
+        "keys log": ("service:key_log", "Show who made and revoked keys."),
+    },
 }
 
 COMMANDS = {name: entry for panel in PANELS.values() for name, entry in panel.items()}

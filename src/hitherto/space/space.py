@@ -5,6 +5,7 @@ from hitherto.space.fact_reads import FactReads
 from hitherto.space.ingest import Ingesting
 from hitherto.space.jobs.operations import Jobs
 from hitherto.space.listings import Listings
+from hitherto.space.page_files import PageFiles
 from hitherto.space.reextracting import Reextracting
 from hitherto.space.searching import Searching
 from hitherto.space.syncing import Syncing
@@ -17,6 +18,7 @@ class Space(
     Ingesting,
     Jobs,
     Listings,
+    PageFiles,
     Reextracting,
     Searching,
     Syncing,

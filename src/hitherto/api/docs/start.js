@@ -1,0 +1,2 @@
+// Without `validatorUrl: null`, the page would send the description to an outside service.
+SwaggerUIBundle({ url: "openapi.json", dom_id: "#docs", deepLinking: true, validatorUrl: null });

@@ -1,0 +1,77 @@
+"""What a key may do. Every interface that takes a key asks here."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import get_args
+
+from pydantic import Field
+
+from hitherto.errors import Forbidden
+from hitherto.space.base import Role
+from hitherto.space.defaults import fits
+from hitherto.timeline.results import Result
+
+EVERY_SPACE = "*"
+_RANKS = {role: rank for rank, role in enumerate(get_args(Role))}
+
+
+class Key(Result):
+    """An API key, without its secret."""
+
+    id: str = Field(description="The actor of every commit that the key makes.")
+    name: str
+    role: Role
+    spaces: list[str] = Field(description="Ids, or prefixes such as `acme:*`.")
+    read_spaces: list[str] = Field([], description="Further spaces, to read only.")
+    rate_limit: int | None = Field(None, description="Requests a minute, if not the server's.")
+    created_at: datetime
+    created_by: str
+    expires_at: datetime | None = None
+    revoked_at: datetime | None = None
+
+    def allows(self, role: Role, space_id: str | None = None) -> bool:
+        """Whether the key has `role`: in that space, or else at all."""
+        if _RANKS[role] > _RANKS[self.role]:
+            return False
+        patterns = self.readable if role == "reader" else self.spaces
+        return space_id is None or any(fits(pattern, space_id) for pattern in patterns)
+
+    def require(self, role: Role, space_id: str | None = None) -> None:
+        """The refusal never depends on whether the space exists."""
+        if not self.allows(role):
+            raise Forbidden(f"This needs the role {role}, and the key's role is {self.role}.")
+        if not self.allows(role, space_id):
+            only_reads = self.allows("reader", space_id)
+            raise Forbidden(
+                f"The key {'may only read' if only_reads else 'cannot use'} this space."
+            )
+
+    def require_all(self, role: Role, patterns: Iterable[str]) -> None:
+        """As `require`, for every space that these ids and prefixes could ever name."""
+        self.require(role)
+        own = self.readable if role == "reader" else self.spaces
+        for pattern in patterns:
+            if not covers(own, pattern):
+                raise Forbidden(f"{pattern!r} reaches beyond the key's own spaces.")
+
+    def manages(self, other: "Key") -> bool:
+        return (
+            self.allows("admin")
+            and all(covers(self.spaces, pattern) for pattern in other.spaces)
+            and all(covers(self.readable, pattern) for pattern in other.read_spaces)
+        )
+
+    @property
+    def readable(self) -> list[str]:
+        return self.spaces + self.read_spaces
+
+
+def covers(patterns: Iterable[str], wanted: str) -> bool:
+    """Whether one of `patterns` fits every space that `wanted` fits.
+
+    >>> covers(["acme:*"], "acme:eu:*"), covers(["acme"], "acme*"), covers(["acme:*"], "*")
+    (True, False, False)
+    """
+    if wanted.endswith("*"):
+        return any(own.endswith("*") and fits(own, wanted[:-1]) for own in patterns)
+    return any(fits(own, wanted) for own in patterns)

@@ -1,0 +1,84 @@
+"""The tables of keys and of changes to them, in SQL that SQLite and PostgreSQL both read."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from datetime import datetime
+from typing import Any, Literal, Protocol
+
+from hitherto.service.access import Key
+from hitherto.timeline.results import Result
+
+STEPS = {
+    "001-keys": """
+        CREATE TABLE hitherto_keys (
+            id text PRIMARY KEY, hash text NOT NULL UNIQUE, fields text NOT NULL
+        )
+    """,
+    "002-key-log": """
+        CREATE TABLE hitherto_key_log (id text PRIMARY KEY, fields text NOT NULL)
+    """,
+}
+
+
+class KeyEvent(Result):
+    """A key was made or revoked, or `HITHERTO_ADMIN_KEY` replaced its secret."""
+
+    at: datetime
+    action: Literal["created", "revoked", "replaced"]
+    key_id: str
+    actor: str
+
+
+class Connection(Protocol):
+    def execute(self, query: str, parameters: Sequence[Any], /) -> Any: ...
+
+
+class Database(Protocol):
+    """What keys need of a database. Parameters are written `?`."""
+
+    def add_schema(self, package: str, steps: dict[str, str], /) -> None: ...
+
+    def rows(self, query: str, parameters: Sequence[Any] = (), /) -> Sequence[Any]: ...
+
+    def transaction(self) -> AbstractContextManager[Connection]: ...
+
+
+class KeyStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        database.add_schema("keys", STEPS)
+
+    def with_hash(self, secret_hash: str) -> Key | None:
+        return next(iter(self._keys("WHERE hash = ?", secret_hash)), None)
+
+    def with_id(self, key_id: str) -> Key | None:
+        return next(iter(self._keys("WHERE id = ?", key_id)), None)
+
+    def all(self) -> list[Key]:
+        return sorted(self._keys(""), key=lambda key: (key.created_at, key.id))
+
+    def events(self) -> list[KeyEvent]:
+        rows = self._database.rows("SELECT fields FROM hitherto_key_log ORDER BY id")
+        return [KeyEvent.model_validate_json(row[0]) for row in rows]
+
+    def save(self, key: Key, event: KeyEvent, secret_hash: str | None = None) -> None:
+        """Store a key and log why, both or neither. With no hash, its secret stays as it is."""
+        fields = key.model_dump_json()
+        event_id = f"{event.at.isoformat(timespec='microseconds')} {key.id} {event.action}"
+        with self._database.transaction() as db:
+            if secret_hash is None:
+                db.execute("UPDATE hitherto_keys SET fields = ? WHERE id = ?", [fields, key.id])
+            else:
+                db.execute(
+                    "INSERT INTO hitherto_keys VALUES (?, ?, ?) ON CONFLICT (id) "
+                    "DO UPDATE SET hash = excluded.hash, fields = excluded.fields",
+                    [key.id, secret_hash, fields],
+                )
+            db.execute(
+                "INSERT INTO hitherto_key_log VALUES (?, ?) ON CONFLICT DO NOTHING",
+                [event_id, event.model_dump_json()],
+            )
+
+    def _keys(self, condition: str, *parameters: str) -> list[Key]:
+        rows = self._database.rows(f"SELECT fields FROM hitherto_keys {condition}", parameters)
+        return [Key.model_validate_json(row[0]) for row in rows]

@@ -1,0 +1,194 @@
+"""Making, checking and revoking API keys. Only a hash of each secret is kept."""
+
+import logging
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from hashlib import sha256
+from typing import Any
+
+from pydantic import Field
+
+from hitherto.errors import Conflict, Forbidden, InvalidInput, NotFound, Unauthorized
+from hitherto.record.space_ids import check_space_id
+from hitherto.service.access import EVERY_SPACE, Key
+from hitherto.service.key_store import KeyEvent, KeyStore
+from hitherto.space.base import Role
+from hitherto.space.database import Hitherto, local_actor
+from hitherto.space.drafting.checks import at_place, bound_text, check_names
+from hitherto.space.drafting.draft import random_id
+from hitherto.timeline.bounds import parse_bound, to_datetime
+from hitherto.timeline.inputs import Input, Name, Time
+from hitherto.timeline.ontology import duration
+from hitherto.timeline.validation import validated
+
+log = logging.getLogger("hitherto")
+
+# The key whose secret is HITHERTO_ADMIN_KEY.
+ADMIN_KEY_ID = "key_admin"
+_MOST_PATTERNS = 1000
+
+
+class NewKey(Key):
+    """A key that has just been made."""
+
+    key: str = Field(description="The secret. It is shown only this once.", repr=False)
+
+
+class _Wanted(Input):
+    name: Name
+    role: Role
+    spaces: list[str] = Field(min_length=1, max_length=_MOST_PATTERNS)
+    read_spaces: list[str] = Field(max_length=_MOST_PATTERNS)
+    rate_limit: int | None = Field(ge=1, le=10**9)
+    expires_at: Time
+
+
+class Keys:
+    """`by` is the key that asks. None is someone with the data folder itself, who may do all."""
+
+    def __init__(self, db: Hitherto) -> None:
+        self._settings = db.settings
+        self._clock = db._deployment.clock
+        self._store = KeyStore(db._deployment.service)
+
+    def create(
+        self,
+        name: str,
+        role: str,
+        spaces: Sequence[str],
+        *,
+        read_spaces: Sequence[str] = (),
+        expires_at: str | datetime | None = None,
+        rate_limit: int | None = None,
+        by: Key | None = None,
+    ) -> NewKey:
+        """`expires_at` is a time, or a duration such as `90d`."""
+        given = {"name": name, "role": role, "spaces": spaces, "read_spaces": read_spaces}
+        given_limits = {"expires_at": expires_at, "rate_limit": rate_limit}
+        wanted = validated(_Wanted, given | given_limits, "key")
+        check_names(self._settings, name=wanted.name)
+        for pattern in wanted.spaces + wanted.read_spaces:
+            self._check_pattern(pattern)
+        key = Key(
+            **wanted.model_dump(exclude={"expires_at"}),
+            id=random_id("key_"),
+            created_at=self._now(),
+            created_by=_actor(by),
+            expires_at=self._expiry(wanted.expires_at),
+        )
+        if by is not None:
+            key = self._held_within(key, by)
+        secret = f"hk_{secrets.token_hex(24)}"
+        self._save(key, "created", key.created_by, secret)
+        return NewKey(**key.model_dump(), key=secret)
+
+    def all(self, by: Key | None = None) -> list[Key]:
+        """The keys that `by` could have made, revoked ones too, oldest first."""
+        return [key for key in self._store.all() if by is None or by.manages(key)]
+
+    def events(self, by: Key | None = None) -> list[KeyEvent]:
+        known = {key.id for key in self.all(by)}
+        return [event for event in self._store.events() if event.key_id in known]
+
+    def revoke(self, key_id: str, by: Key | None = None) -> Key:
+        """It stops working at once, in every process. Keys that it made go on working."""
+        key = self._store.with_id(key_id) if key_id.isprintable() else None
+        if key is None or (by is not None and not by.manages(key)):
+            raise NotFound("There is no key with that id.")
+        if key.revoked_at is None:
+            key.revoked_at = self._now()
+            self._save(key, "revoked", _actor(by))
+        return key
+
+    def check(self, secret: str) -> Key:
+        """The key with this secret, if it may be used now."""
+        key = self._store.with_hash(_hashed(secret))
+        if key is None:
+            raise Unauthorized("The key is not known.")
+        if key.revoked_at:
+            raise Unauthorized("The key has been revoked.")
+        if key.expires_at and key.expires_at <= self._now():
+            raise Unauthorized("The key has expired.")
+        return key
+
+    def ping(self) -> None:
+        """Raises unless keys can be read."""
+        self._store.with_id(ADMIN_KEY_ID)
+
+    def ensure_admin(self) -> str | None:
+        """Store `HITHERTO_ADMIN_KEY`. Without it, make the first admin key, and give its secret."""
+        if self._settings.admin_key:
+            self._set_admin_secret(self._settings.admin_key.get_secret_value().strip())
+        elif not any(key.role == "admin" and EVERY_SPACE in key.spaces for key in self.all()):
+            return self.create("admin", "admin", [EVERY_SPACE]).key
+        return None
+
+    def _set_admin_secret(self, secret: str) -> None:
+        if not (secret and secret.isascii() and secret.isprintable()):
+            raise InvalidInput("HITHERTO_ADMIN_KEY must be printable ASCII, to fit in a header.")
+        if known := self._store.with_hash(_hashed(secret)):
+            if known.role != "admin" or EVERY_SPACE not in known.spaces:
+                raise Conflict(f"HITHERTO_ADMIN_KEY is the secret of {known.id}, a narrower key.")
+            if known.revoked_at:
+                log.warning("HITHERTO_ADMIN_KEY has been revoked. Set it to a new secret.")
+            return
+        key = Key(
+            id=ADMIN_KEY_ID,
+            name="HITHERTO_ADMIN_KEY",
+            role="admin",
+            spaces=[EVERY_SPACE],
+            created_at=self._now(),
+            created_by=local_actor(),
+        )
+        action = "replaced" if self._store.with_id(key.id) else "created"
+        self._save(key, action, key.created_by, secret)
+
+    def _held_within(self, key: Key, maker: Key) -> Key:
+        """A key takes its maker's expiry and rate limit, unless it asks for less."""
+        maker.require_all("admin", key.spaces)
+        maker.require_all("reader", key.read_spaces)
+        key.expires_at = key.expires_at or maker.expires_at
+        key.rate_limit = key.rate_limit or maker.rate_limit
+        if maker.expires_at and key.expires_at and key.expires_at > maker.expires_at:
+            raise Forbidden("expires_at: a key cannot outlive the key that makes it.")
+        is_operator = EVERY_SPACE in maker.spaces
+        most = maker.rate_limit or (None if is_operator else self._settings.rate_limit)
+        if most and key.rate_limit and key.rate_limit > most:
+            raise Forbidden(f"rate_limit: at most {most:,}, as for the key that makes it.")
+        return key
+
+    def _check_pattern(self, pattern: str) -> None:
+        with at_place("spaces"):
+            check_space_id(pattern, self._settings)
+        if "*" in pattern[:-1]:
+            raise InvalidInput(f"spaces: {pattern!r} may have * only at its end, as in acme:*")
+
+    def _expiry(self, given: str | None) -> datetime | None:
+        if given is None:
+            return None
+        now, moment = self._clock(), None
+        with suppress(ValueError):  # Then it is a time.
+            moment = now + duration(given)
+        if moment is None:
+            moment = parse_bound(bound_text("expires_at", given, now, "UTC", planned=True)).earliest
+        if not now < moment < parse_bound("9999").earliest:
+            raise InvalidInput(f"expires_at: {given!r} must be later than now, and before 9999")
+        return to_datetime(moment)
+
+    def _save(self, key: Key, action: Any, actor: str, secret: str | None = None) -> None:
+        event = KeyEvent(at=self._now(), action=action, key_id=key.id, actor=actor)
+        self._store.save(key, event, secret and _hashed(secret))
+        log.info("key %s", action, extra={"fields": {"key": key.id, "actor": actor}})
+
+    def _now(self) -> datetime:
+        return to_datetime(self._clock())
+
+
+def _actor(key: Key | None) -> str:
+    return key.id if key else local_actor()
+
+
+def _hashed(secret: str) -> str:
+    return sha256(secret.encode(errors="replace")).hexdigest()

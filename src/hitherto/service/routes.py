@@ -1,0 +1,151 @@
+"""How a function's signature becomes an HTTP route. The server and the clients both read this."""
+
+import inspect
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache, cached_property, reduce
+from operator import or_
+from pathlib import PurePath
+from types import NoneType, UnionType
+from typing import Any, Generic, Literal, Union, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel, Field, SkipValidation, TypeAdapter
+
+from hitherto.space.base import OPERATIONS, Role
+from hitherto.space.space import Space
+from hitherto.timeline.results import Item, Page, Result
+
+Place = Literal["path", "query", "body"]
+SPACE_PATH = "/v1/spaces/{space}"
+REQUIRED = inspect.Parameter.empty
+
+# The operations whose route is not simply their name.
+_PATHS = {"add_messages": "messages", "add_facts": "facts", "job": "jobs/{id}"}
+_WIRE_NAMES = {("add_facts", "claims"): "facts", ("job", "job_id"): "id"}
+_IN_QUERY = {"wait"}
+_COLLECTIONS = (list, set, frozenset, Sequence, Collection, Iterable)
+
+
+class Listing(Result, Generic[Item]):
+    """Some of a list. Pass `next_cursor` as `cursor`, with the same arguments, for the rest."""
+
+    items: list[Item]
+    next_cursor: str | None = None
+    commit: int = Field(0, description="The commit that answered.")
+    as_of: str | None = Field(None, description="The time that was asked about, resolved.")
+    pending: int = Field(0, description="How many messages still wait for extraction.")
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    wire_name: str
+    place: Place
+    type: Any
+    default: Any
+
+    @cached_property
+    def shape(self) -> Literal["scalar", "list", "mapping"]:
+        origins = {get_origin(member) for member in _members(self.type)}
+        return "mapping" if origins & {dict, Mapping} else "list" if list in origins else "scalar"
+
+
+@dataclass(frozen=True)
+class Route:
+    name: str
+    method: str
+    path: str
+    role: Role
+    help: str
+    arguments: Mapping[str, Argument]
+    returns: Any
+
+    @cached_property
+    def is_list(self) -> bool:
+        return get_origin(self.returns) is Page
+
+    @cached_property
+    def answer_type(self) -> Any:
+        if self.is_list:
+            return Listing.__class_getitem__(get_args(self.returns)[0])
+        return self.returns
+
+    @cached_property
+    def answer(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.answer_type)
+
+    def arguments_in(self, *places: Place) -> list[Argument]:
+        return [argument for argument in self.arguments.values() if argument.place in places]
+
+
+def describe(
+    function: Callable[..., Any], method: str, path: str, role: Role, is_upload: bool = False
+) -> Route:
+    """The route for `function`. Its first parameter and any that stay local are left out."""
+    name, hints = function.__name__, get_type_hints(function, include_extras=True)
+    arguments = {}
+    for parameter in list(inspect.signature(function).parameters.values())[1:]:
+        if parameter.kind is parameter.VAR_KEYWORD or is_local(hints[parameter.name]):
+            continue
+        wire_name = _WIRE_NAMES.get((name, parameter.name), parameter.name)
+        place: Place = "body" if method in ("POST", "PUT") else "query"
+        if is_upload or wire_name in _IN_QUERY:
+            place = "query"
+        if f"{{{wire_name}}}" in path:
+            place = "path"
+        wire_type = _wire_type(hints[parameter.name], place)
+        arguments[parameter.name] = Argument(
+            parameter.name, wire_name, place, wire_type, parameter.default
+        )
+    help_text = inspect.getdoc(function) or ""
+    return Route(name, method, path, role, help_text, arguments, hints["return"])
+
+
+@cache
+def space_routes() -> dict[str, Route]:
+    """A route for each operation of `Space`: GET for a reader's, and POST for the others."""
+    routes = {}
+    for name, role in sorted(OPERATIONS.items()):
+        function = getattr(Space, name)
+        path = f"{SPACE_PATH}/{_PATHS.get(name, name)}"
+        route = describe(function, "GET" if role == "reader" else "POST", path, role)
+        parameters = list(inspect.signature(function).parameters.values())[1:]
+        if all(p.name in route.arguments or p.default is not REQUIRED for p in parameters):
+            routes[name] = route
+    return routes
+
+
+def is_local(annotation: Any) -> bool:
+    """Whether an argument is a file or a callback, which a remote caller must never supply."""
+    origin = get_origin(annotation) or annotation
+    if origin is Callable or (
+        isinstance(origin, type) and issubclass(origin, PurePath | os.PathLike)
+    ):
+        return True
+    return any(is_local(inner) for inner in get_args(annotation))
+
+
+def _members(annotation: Any) -> tuple[Any, ...]:
+    return get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+
+
+def _wire_type(annotation: Any, place: Place) -> Any:
+    """The part of a Python type that JSON or a query string can carry."""
+    members = list(_members(annotation))
+    if datetime in members or date in members:
+        members = [m for m in members if m not in (datetime, date)]
+        members = [m for m in members if m is not int or place == "body"]
+    models = [m for m in members if isinstance(m, type) and issubclass(m, BaseModel)]
+    if models and any(get_origin(member) is Mapping for member in members):
+        # The operation checks these itself, so that its errors read the same everywhere.
+        members = [SkipValidation.__class_getitem__(models[0]), *({NoneType} & set(members))]
+    lists = [member for member in members if get_origin(member) in _COLLECTIONS]
+    if lists and place == "query":
+        members = [member for member in members if member is not str]
+    return reduce(
+        or_,
+        (list.__class_getitem__(_wire_type(get_args(m)[0], place)) if m in lists else m
+         for m in members),
+    )  # fmt: skip
