@@ -57,6 +57,7 @@ class Settings(BaseSettings):
 
     embedder: Literal["local", "openai", "none"] = "local"
     embedding_model: str | None = None
+    embed_in_background: bool = False
 
     graph_engine: Literal["kuzu", "ladybug"] = "kuzu"
     graph_file_threshold: int = Field(20_000, ge=0)

@@ -32,6 +32,7 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
         "neighbors": ("reads:neighbors", "List the facts within some hops of an entity."),
         "path": ("reads:path", "Find the shortest paths between two entities."),
         "changes": ("reads:changes", "List what began and ended in a period."),
+        "search": ("search:search", "Find the facts, messages and notes that match a query."),
         "why": ("why:why", "Show a fact's quotes, disputes and versions."),
     },
     "Correct": {

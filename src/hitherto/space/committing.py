@@ -119,6 +119,7 @@ class Writer:
         except sqlite3.DatabaseError as error:
             # The fsync was the commit point. Raising would invite the caller to write it again.
             log.warning("Commit %d is stored, but the index is behind: %s", stored.number, error)
+        self.store.on_commit()
         return commit
 
     def _unwritten(self, draft: Draft) -> LedgerCommit:

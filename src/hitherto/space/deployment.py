@@ -6,7 +6,7 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from hitherto.errors import HithertoError, Unavailable
@@ -15,6 +15,7 @@ from hitherto.record.archives import open_archive
 from hitherto.record.service_database import ServiceDatabase
 from hitherto.settings import Settings
 from hitherto.space.defaults import Defaults
+from hitherto.space.embedding_ahead import EmbeddingAhead
 from hitherto.space.store import Store
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Deployment:
         self.service = ServiceDatabase(settings)
         self._queue: Queue | None = None
         self._workers: Workers | None = None
+        self._embedding = EmbeddingAhead(self)
         self._given_extractor = extractor
         self._stores: OrderedDict[str, Store] = OrderedDict()
         self._users: Counter[str] = Counter()
@@ -106,6 +108,7 @@ class Deployment:
                 raise Unavailable("This Hitherto has been closed.")
             if space_id not in self._stores:
                 self._stores[space_id] = Store(space_id, self.archive, self.settings)
+                self._stores[space_id].on_commit = partial(self._embedding.request, space_id)
             store = self._stores[space_id]
             self._stores.move_to_end(space_id)
             self._users[space_id] += 1
@@ -122,6 +125,7 @@ class Deployment:
     def close(self) -> None:
         # After a drain that ran out of time, a second wait would only double it.
         self.stop_workers(0 if self._workers and self._workers.is_stopped else None)
+        self._embedding.stop()
         with self._guard:
             stores, self._is_closed = list(self._stores.values()), True
             self._stores.clear()

@@ -6,6 +6,7 @@ from typing import Any
 from hitherto.errors import InvalidInput, LimitExceeded, ModelError
 from hitherto.search.request import Request
 from hitherto.space.base import SpaceBase, expected_failures, operation
+from hitherto.space.embedding_ahead import embedding_steps
 from hitherto.space.reading import Reading, When, check_choice, check_count, listed
 from hitherto.timeline.bounds import FOREVER
 from hitherto.timeline.hits import Hit, Kind
@@ -57,16 +58,8 @@ class Searching(SpaceBase):
 
         Searches and writes go on meanwhile. Raises `ModelError` if the model cannot be used.
         """
-
-        def some() -> int:
-            with self._read() as reading:
-                if not reading.head.known:
-                    return 0
-                return reading.store.searcher.embed_some(reading.head, meaning)
-
-        with expected_failures(), self._store() as store:
-            meaning = self._deployment.search_models.meaning("ready")
-            while store.repairing(some):
+        with expected_failures():
+            for _ in embedding_steps(self._deployment, self.id):
                 pass
 
     def _search(

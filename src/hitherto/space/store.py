@@ -56,6 +56,7 @@ class Store:
         self.lagging = Deferred(
             self._write_lagging_pages, _PAGE_LAG_SECONDS, f"Pages in {self.folder}"
         )
+        self.on_commit: Callable[[], None] = lambda: None
         self._pages_checked = False
 
     @cached_property
