@@ -3,7 +3,7 @@
 import io
 import json
 import os
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from unittest import mock
 
@@ -39,3 +39,13 @@ def hitherto(*arguments, stdin="", columns=None, code=0):
         ran = Ran(run([str(argument) for argument in arguments]), out.getvalue(), err.getvalue())
     assert code is None or ran.code == code, f"{arguments} gave {ran.code}:\n{ran.out}{ran.err}"
     return ran
+
+
+@contextmanager
+def without_settings():
+    """Hide the developer's own data folder, space and model."""
+    own = ("OPENAI_", "HITHERTO_OPENAI_", "HITHERTO_DATA", "HITHERTO_SPACE", "HITHERTO_EXTRACTOR")
+    with mock.patch.dict(os.environ):
+        for name in [name for name in os.environ if name.startswith((*own, "HITHERTO_PROGRAM"))]:
+            del os.environ[name]
+        yield

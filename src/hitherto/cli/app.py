@@ -1,5 +1,6 @@
 """Finding the command, running it, and turning every failure into a message and an exit code."""
 
+import gc
 import io
 import os
 import sys
@@ -20,12 +21,16 @@ _OPTIONS = {
 
 
 def run_process() -> None:
+    # Most commands are over in half a second, and these two would take a good part of it.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     code = run(sys.argv[1:])
     if code == PIPE_CLOSED:  # Or Python would complain again as it flushes on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # Skips the collection at exit. Every file is closed by now.
     sys.exit(code)
 
 

@@ -25,7 +25,8 @@ class Call:
         self.space_id = "default" if self.named_space is None else self.named_space
         # Keywords for `Hitherto`. Set them before the first use of `db` or `space`.
         self.settings: dict[str, Any] = {}
-        self._given = {"--data": data, "--space": space}
+        folder = data or os.environ.get("HITHERTO_DATA") or None
+        self._given = {"--data": folder, "--space": self.named_space}
         self._closing = ExitStack()
 
     def __enter__(self) -> Self:

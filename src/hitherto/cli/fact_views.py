@@ -55,11 +55,13 @@ def triple(fact: "Fact") -> str:
 
 def remark(fact: "Fact") -> str:
     """What its bounds do not say about a fact."""
+    is_retracted = fact.status == "retracted"
+    ending = "retracted" if is_retracted else "closed"
     remarks = [
-        fact.status if fact.status in ("planned", "retracted") else "",
+        "planned" if fact.status == "planned" else "",
         f"conflicts with {', '.join(fact.conflicts_with)}" if fact.conflicts_with else "",
         f"reason: {fact.reason}" if fact.reason else "",
-        f"closed: {fact.end_reason}" if fact.end_reason not in (None, fact.reason) else "",
+        f"{ending}: {fact.end_reason}" if fact.end_reason else ending if is_retracted else "",
     ]
     return "; ".join(filter(None, remarks))
 

@@ -71,12 +71,12 @@ def unknown_predicate(call: Call, *names: str | None) -> str | None:
     return None
 
 
-def at_other_times(found: Sequence[object], as_of: str | None) -> str | None:
+def at_other_times(found: Sequence[object], as_of: str | None, noun: str = "fact") -> str | None:
     """`found` is the answer to the same question for all time."""
     if not found:
         return None
     asked = f"as of {as_of}" if as_of else "now"
-    return f"Nothing holds {asked}, but something does at another time: see --as-of all."
+    return f"No such {noun} holds {asked}, but one does at another time: see --as-of all."
 
 
 def closest(name: str, known: Iterable[str]) -> list[str]:

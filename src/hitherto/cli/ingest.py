@@ -22,7 +22,7 @@ _SHOWN_FACTS = 40
 def ingest(
     call: Call,
     files: Annotated[
-        list[str] | None, Argument(metavar="FILE...", help="Files, zips or folders.")
+        list[str] | None, Argument(metavar="FILE", help="Files, zips or folders.")
     ] = None,
     format: Annotated[str | None, text("NAME", "The format, if detection gets it wrong.")] = None,
     records: Annotated[str | None, text("SOURCE", "Read business records of a source.")] = None,

@@ -1,5 +1,6 @@
 """Commands that list what a space holds besides facts, and the spaces themselves."""
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,11 +8,14 @@ from hitherto.cli import hints
 from hitherto.cli.call import Call
 from hitherto.cli.fact_views import span, when
 from hitherto.cli.options import AsOf, Cursor, Either, KnownAt, Limit, Where, pairs, text
-from hitherto.cli.output import heading, say, tell
+from hitherto.cli.output import counted, heading, say, tell
 from hitherto.cli.tables import print_hanging, print_table
 
 if TYPE_CHECKING:
     from hitherto.timeline.results import LogEntry, Note, StoredMessage
+
+# Entries that only come along with others. `--json` has them all.
+_BOOKKEEPING = {"space", "purpose", "predicate", "value", "quote", "version", "outcome"}
 
 
 def notes(
@@ -33,7 +37,7 @@ def notes(
 
     def explain() -> str | None:
         earlier = ask(as_of="all", limit=1)
-        return hints.unknown_entity(call, about) or hints.at_other_times(earlier, as_of)
+        return hints.unknown_entity(call, about) or hints.at_other_times(earlier, as_of, "note")
 
     hints.show_page(call, found, lambda: _print_notes(call, found), "notes", explain)
     hints.warn_of_edits(call, found)
@@ -167,10 +171,17 @@ def _print_log(call: Call, commits: "list[LogEntry]") -> None:
                 when(one.recorded_at, call.zone),
                 one.actor,
                 one.on_behalf_of,
-                ", ".join(f"{count:,} {kind}" for kind, count in one.entries.items()),
+                _entries(one),
             ]
             for one in commits
         ),
         whole=("commit", "recorded"),
-        remarks=[one.reason or "" for one in commits],
+        remarks=[f"reason: {one.reason}" if one.reason else "" for one in commits],
+    )
+
+
+def _entries(commit: "LogEntry") -> str:
+    kinds = [kind for kind in commit.entries if kind not in _BOOKKEEPING] or list(commit.entries)
+    return ", ".join(
+        counted(commit.entries[kind], kind, re.sub("y$", "ie", kind) + "s") for kind in kinds
     )

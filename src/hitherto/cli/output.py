@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 
 # Control characters, and the marks that reorder a line.
@@ -11,7 +12,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u206
 def program() -> str:
     """How the user starts the program, for the commands that we suggest."""
     if started_as := os.environ.get("HITHERTO_PROGRAM"):
-        return started_as
+        return shlex.quote(started_as)
     return "python -m hitherto" if sys.argv[0].endswith("hitherto/__main__.py") else "hitherto"
 
 

@@ -172,7 +172,7 @@ def path(
         return (
             hints.unknown_entity(call, source, target)
             or hints.unknown_predicate(call, *followed or ())
-            or hints.at_other_times(ask(as_of="all", limit=1), as_of)
+            or hints.at_other_times(ask(as_of="all", limit=1), as_of, "path")
             or f"No path of at most {counted(max_hops, 'hop')} joins {source} and {target}."
         )
 
@@ -244,8 +244,10 @@ def _print_changes(call: Call, changes: "Page[Change]") -> None:
         ["when", "change", "id", "fact"],
         ([when(c.at, call.zone), c.kind, c.fact.id, triple(c.fact)] for c in changes),
         whole=("when", "change", "id"),
-        remarks=[
-            (c.fact.reason if c.kind in ("began", "added") else c.fact.end_reason) or ""
-            for c in changes
-        ],
+        remarks=[_reason(change) for change in changes],
     )
+
+
+def _reason(change: "Change") -> str:
+    reason = change.fact.reason if change.kind in ("began", "added") else change.fact.end_reason
+    return f"reason: {reason}" if reason else ""

@@ -1,0 +1,75 @@
+# Sourced by `run` and `test`, which set $root. `prepare run|test` makes or refreshes .venv.
+
+venv=$root/.venv
+
+fail() {
+    printf 'Error: %s\n' "$*" >&2
+    exit 1
+}
+
+is_new_enough() {
+    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
+identity() {
+    "$1" -c 'import sys; print(sys.version, sys.base_prefix)' 2>/dev/null
+}
+
+find_python() {
+    for python in ${PYTHON:+"$PYTHON"} python3 python3.14 python3.13 python3.12 python3.11 python; do
+        is_new_enough "$python" && return
+        [ -z "${PYTHON:-}" ] || break
+    done
+    found=$("${PYTHON:-python3}" --version 2>&1) || found="not installed"
+    fail "Hitherto needs Python 3.11 or later, and ${PYTHON:-python3} is $found." \
+        "To choose another: PYTHON=/path/to/python $0"
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    output=$("$@" 2>&1 </dev/null) && return
+    printf '%s\n' "$output" >&2
+    return 1
+}
+
+has_usable_venv() {
+    [ -x "$venv/bin/python" ] || return
+    [ -z "${PYTHON:-}" ] || [ "$(identity "$PYTHON")" = "$(identity "$venv/bin/python")" ]
+}
+
+# What an installation depends on. The project is installed by its path, so a move counts.
+stamp() {
+    printf '%s\n' "$root"
+    cat "$root/pyproject.toml"
+}
+
+is_installed() {
+    [ -f "$venv/installed-for-$1" ] && stamp | cmp -s - "$venv/installed-for-$1"
+}
+
+every_extra() {
+    "$venv/bin/python" -c '
+import sys, tomllib
+with open(sys.argv[1], "rb") as file:
+    print(",".join(tomllib.load(file)["project"]["optional-dependencies"]))
+' "$root/pyproject.toml"
+}
+
+prepare() {
+    if has_usable_venv && { is_installed "$1" || is_installed test; }; then
+        return
+    fi
+    if ! { has_usable_venv && is_new_enough "$venv/bin/python"; }; then
+        find_python
+        quietly "$python" -m venv --clear "$venv" ||
+            fail "$python could not make $venv. On Debian and Ubuntu, install python3-venv."
+    fi
+    echo "Installing Hitherto into $venv. This takes a minute or two, once." >&2
+    extras=
+    [ "$1" = run ] || extras="[$(every_extra)]"
+    "$venv/bin/python" -c 'import pip' 2>/dev/null || quietly "$venv/bin/python" -m ensurepip ||
+        fail "$venv has no pip. On Debian and Ubuntu, install python3-venv."
+    (cd "$root" && quietly "$venv/bin/python" -m pip install --editable ".$extras") ||
+        fail "pip could not install Hitherto. Its output is above."
+    stamp >"$venv/installed-for-$1"
+}
