@@ -351,3 +351,9 @@ def test_paths_limit_a_sync_to_files_in_the_space(space, fact, file, note, tmp_p
     paths = [fact.path, "facts/" + os.path.relpath(outside, space.path / "facts"), str(outside)]
     assert [one.path for one in space.sync(paths=paths).edits] == [fact.path]
     assert outside.exists() and space.notes()[0].text == "Use npm."
+
+
+def test_a_renamed_file_is_not_a_deleted_one(space, fact, file):
+    file.rename(file.with_name("Her job.md"))
+    report = space.sync(accept_deletes=True)
+    assert (report.edits, report.restored) == ([], [fact.path])

@@ -30,6 +30,7 @@ from hitherto.exporters.pages.folders import is_generated
 from hitherto.exporters.pages.front_matter import Document, parse
 from hitherto.exporters.pages.note_pages import NotePage, note_section
 from hitherto.index.encoding import load
+from hitherto.index.facts import build_facts
 from hitherto.index.view import View
 from hitherto.timeline.bounds import format_moment
 from hitherto.timeline.inputs import Claim
@@ -78,25 +79,29 @@ class Examiner:
     accept_deletes: bool = False
     committed: Collection[str] = ()
     found: Findings = field(default_factory=Findings)
+    _copied: set[str] = field(default_factory=set)
 
     def examine(self, paths: Iterable[str]) -> Findings:
-        others = set(paths)
+        others, absent = set(paths), []
         for page in pages_at(self.view, others.copy()):
             others.remove(page.path)
-            self._examine(page.path, page)
+            if self.files.stat(page.path):
+                self._examine(page.path, page)
+            else:
+                absent.append(page)
         for path in sorted(others):
             self._examine(path, None)
+        for page in absent:
+            self._deleted(page)
         return self.found
 
     def _examine(self, path: str, page: Page | None) -> None:
         found = self.found
         try:
             stat, data = self.files.stat(path), self.files.read(path)
-            if page and (stat is None or data is None):
-                self._deleted(page)
-            elif stat is None or data is None:
+            if stat is None or data is None:
                 return
-            elif self.committed and file_digest(path, data) in self.committed:
+            if self.committed and file_digest(path, data) in self.committed:
                 (found.outdated if page else found.taken_in).append(path)
             elif page:
                 self._page(page, data, stat)
@@ -116,10 +121,11 @@ class Examiner:
 
     def _deleted(self, page: Page) -> None:
         edit = FileEdit(path=page.path, kind="deleted")
-        if not self.accept_deletes or page.is_gone:
+        # A file that was only renamed or moved has not been deleted.
+        if not self.accept_deletes or page.is_gone or page.path in self._copied:
             self.found.missing.append(page.path)
         elif isinstance(page, FactPage):
-            self._propose(edit, FactChange(page.fact.id, {"status": "retracted"}), None)
+            self._propose(edit, FactChange(page.id, {"status": "retracted"}), None)
         else:
             self._propose(edit, NoteChange(page.key, None, None, None), None)
 
@@ -132,7 +138,7 @@ class Examiner:
         elif (edit := read_edit(self.view, page, data)).pending:
             _check_merges(page, edit)
             change = (
-                _fact_change(page, edit)
+                _fact_change(self.view, page, edit)
                 if isinstance(page, FactPage)
                 else _note_change(self.view, page, edit, parse(data, path))
             )
@@ -152,6 +158,7 @@ class Examiner:
             message = "the ledger has no such page; `hitherto rebuild` removes it"
             self.found.ignored.append(problem(path, message))
         elif original := self._copied_from(path, document):
+            self._copied.add(original)
             self.found.ignored.append(problem(path, f"this is a copy of {original}"))
         elif path.startswith("facts/"):
             claim = new_claim(path, document)
@@ -165,9 +172,8 @@ class Examiner:
         """The page that a file repeats, as a copy does until it is changed."""
         view, fields = self.view, document.fields
         if path.startswith("notes/"):
-            original: str | None
-            original = view.scalar("SELECT path FROM notes WHERE key = ?", str(fields["key"]))
-            return original
+            sql = "SELECT path FROM notes WHERE key = ? LIMIT 1"
+            return "".join(view.column(sql, str(fields["key"]))) or None
         facts = view.column("SELECT entry FROM facts WHERE id = ?", str(fields.get("id")))
         for page in fact_pages(view, facts):
             if "commit" in fields and not read_edit(view, page, document).pending:
@@ -176,8 +182,7 @@ class Examiner:
 
 
 def problem(path: str, cause: object) -> FileProblem:
-    # A file's name need not be Unicode, and a report must be.
-    path, message = (text.encode(errors="replace").decode() for text in (path, str(cause)))
+    message = str(cause)
     return FileProblem(path=path, message=message if path in message else f"{path}: {message}")
 
 
@@ -195,7 +200,7 @@ def _check_merges(page: Page, edit: Edit) -> None:
         )
 
 
-def _fact_change(page: FactPage, edit: Edit) -> FactChange | Claim:
+def _fact_change(view: View, page: FactPage, edit: Edit) -> FactChange | Claim:
     changes = dict(edit.pending)
     for name in changes.keys() & {*_TRIPLE, "status"}:
         if changes[name] is None:
@@ -204,7 +209,7 @@ def _fact_change(page: FactPage, edit: Edit) -> FactChange | Claim:
     # These two follow from the dates, so they only describe an edit of the dates.
     if changes.get("status") in ("planned", "superseded") and changes.keys() - {"status"}:
         del changes["status"]
-    fact = page.fact
+    (fact,) = build_facts(view, [page.version])
     if fact.status != "retracted":
         return FactChange(fact.id, changes)
     if changes.pop("status", None) not in ("active", "ended"):

@@ -4,21 +4,36 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from hitherto.index.citations import Citation, citations
 from hitherto.index.encoding import EACH, each, load
 from hitherto.index.entities import describe
-from hitherto.index.sources import Cited, cite, shown_claims
+from hitherto.index.sources import shown_claims
 from hitherto.index.versions import Version
 from hitherto.index.view import View
 from hitherto.timeline.bounds import ALL_TIME, Period, is_certain
 from hitherto.timeline.results import Fact, Status
 
 
-class _FactRow(NamedTuple):
+class FactRow(NamedTuple):
     id: str
     path: str
     until: int
     outcome: Status | None
     absorbed_by: int | None
+
+
+class Account(NamedTuple):
+    """Where a version stands, and why."""
+
+    row: FactRow
+    status: Status
+    sentence: str | None
+    reason: str | None
+    end_reason: str | None
+    successor: FactRow | None
+    conflicts: list[FactRow]
+    cited: list[Citation]
+    source_count: int
 
 
 def build_facts(
@@ -27,8 +42,8 @@ def build_facts(
     """A `Fact` for each version. A symmetric one has the entity `facing` as its subject."""
     if not versions:
         return []
-    builder = _Builder(view, versions)
-    return [builder.fact(turned(view, version, facing), asked) for version in versions]
+    reader = FactReader(view, versions)
+    return [reader.fact(turned(view, version, facing), asked) for version in versions]
 
 
 def turned(view: View, version: Version, facing: int | None) -> Version:
@@ -38,7 +53,7 @@ def turned(view: View, version: Version, facing: int | None) -> Version:
     return version
 
 
-class _Builder:
+class FactReader:
     """Reads all that a batch of versions refers to, in a few queries."""
 
     def __init__(self, view: View, versions: Sequence[Version]) -> None:
@@ -50,17 +65,19 @@ class _Builder:
         self.terms = {row[0]: row[1:] for row in view.rows(sql, each(terms))}
         self.facts = self._fact_rows(versions)
         self.claims = self._claims(versions)
-        self.cited = cite(view, {claim for shown, _ in self.claims.values() for claim in shown})
+        self.cited = citations(
+            view, {claim for shown, _ in self.claims.values() for claim in shown}
+        )
 
-    def _fact_rows(self, versions: Sequence[Version]) -> dict[int, _FactRow]:
+    def _fact_rows(self, versions: Sequence[Version]) -> dict[int, FactRow]:
         wanted = {v.fact for v in versions} | {v.replaced_by for v in versions if v.replaced_by}
         wanted.update(other for v in versions if v.conflicts for other in load(v.conflicts))
-        rows: dict[int, _FactRow] = {}
+        rows: dict[int, FactRow] = {}
         sql = (
             f"SELECT entry, id, path, until, outcome, absorbed_by FROM facts WHERE entry IN {EACH}"
         )
         while wanted:
-            found = {row[0]: _FactRow(*row[1:]) for row in self.view.rows(sql, each(wanted))}
+            found = {row[0]: FactRow._make(row[1:]) for row in self.view.rows(sql, each(wanted))}
             rows |= found
             wanted = {row.absorbed_by for row in found.values() if row.absorbed_by} - rows.keys()
         return rows
@@ -76,22 +93,39 @@ class _Builder:
             claims.update({version.entry: shown[version.fact] for version in group})
         return claims
 
-    def fact(self, version: Version, asked: Period) -> Fact:
-        view, row = self.view, self.facts[version.fact]
-        subject, predicate = self.names[version.subject], self.terms[version.predicate][1]
-        object_id, name, object_type = self._object(version)
+    def account(self, version: Version) -> Account:
+        row = self.facts[version.fact]
         claims, count = self.claims[version.entry]
         cited = [self.cited[claim] for claim in claims]
-        holding = [one for one in cited if one.source.kind == "holds"]
-        sentence = next((one.fields["text"] for one in holding if "text" in one.fields), None)
+        sentence = reason = None
+        for one in reversed(cited):
+            if one.kind == "holds":
+                sentence, reason = one.fields.get("text", sentence), one.reason or reason
+        is_dropped = row.until == version.until <= self.view.known
+        conflicts = load(version.conflicts) if version.conflicts else ()
+        return Account(
+            row,
+            (is_dropped and row.outcome) or self._status(version),
+            sentence,
+            reason,
+            self._end_reason(version, cited, is_dropped),
+            self.facts.get((row.absorbed_by if is_dropped else version.replaced_by) or 0),
+            [self.facts[fact] for fact in conflicts if fact in self.facts],
+            cited,
+            count,
+        )
+
+    def fact(self, version: Version, asked: Period) -> Fact:
+        view, account = self.view, self.account(version)
+        subject, predicate = self.names[version.subject], self.terms[version.predicate][1]
+        object_id, name, object_type = self._object(version)
+        sources = [one.source() for one in account.cited]
         is_over = version.until <= view.known
-        is_dropped = is_over and row.until == version.until
-        successor = row.absorbed_by if is_dropped else version.replaced_by
         metadata: dict[str, Any] = {}
-        for one in cited:
-            metadata |= one.source.metadata
+        for source in sources:
+            metadata |= source.metadata
         return Fact(
-            id=row.id,
+            id=account.row.id,
             subject=subject.name,
             predicate=predicate,
             object=name,
@@ -99,22 +133,22 @@ class _Builder:
             object_id=object_id,
             subject_type=subject.type,
             object_type=object_type,
-            text=sentence or f"{subject.name} {view.ontology.phrase(predicate)} {name}",
+            text=account.sentence or f"{subject.name} {view.ontology.phrase(predicate)} {name}",
             valid_from=version.start_said,
             valid_to=version.end_said,
-            status=(is_dropped and row.outcome) or self._status(version),
+            status=account.status,
             certain=is_certain(version.start, version.end, asked),
-            conflicts_with=self._ids(load(version.conflicts)) if version.conflicts else [],
-            replaced_by=self.facts[successor].id if successor in self.facts else None,
-            reason=next((one.source.reason for one in holding if one.source.reason), None),
-            end_reason=self._end_reason(version, cited, is_dropped),
+            conflicts_with=[other.id for other in account.conflicts],
+            replaced_by=account.successor.id if account.successor else None,
+            reason=account.reason,
+            end_reason=account.end_reason,
             metadata=metadata,
             commit=version.since,
             recorded_at=view.commit(version.since).recorded_at,
             superseded_at=view.commit(version.until).recorded_at if is_over else None,
-            sources=[one.source for one in cited],
-            source_count=count,
-            path=row.path,
+            sources=sources,
+            source_count=account.source_count,
+            path=account.row.path,
         )
 
     def _object(self, version: Version) -> tuple[str | None, str, str | None]:
@@ -122,9 +156,6 @@ class _Builder:
             value_type, text = self.terms[version.object]
             return None, text, value_type
         return self.names[version.object][:3]
-
-    def _ids(self, facts: list[int]) -> list[str]:
-        return [self.facts[fact].id for fact in facts if fact in self.facts]
 
     def _status(self, version: Version) -> Status:
         if version.until <= self.view.known:
@@ -135,12 +166,12 @@ class _Builder:
             return "active"
         return "superseded" if version.replaced_by else "ended"
 
-    def _end_reason(self, version: Version, cited: list[Cited], is_dropped: bool) -> str | None:
+    def _end_reason(self, version: Version, cited: list[Citation], is_dropped: bool) -> str | None:
         if is_dropped:
             return self.view.commit(version.until).reason
         if version.end_said is None:
             return None
-        for fields, source in reversed(cited):
-            if source.reason and (source.kind == "ended" or "valid_to" in fields.get("pins", ())):
-                return source.reason
+        for one in reversed(cited):
+            if one.reason and (one.kind == "ended" or "valid_to" in one.fields.get("pins", ())):
+                return one.reason
         return self.view.commit(version.since).reason if version.replaced_by else None

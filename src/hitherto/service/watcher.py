@@ -134,7 +134,7 @@ class Watcher:
 
     def _sync(self, space_id: str, signatures: dict[str, _Signature]) -> None:
         try:
-            report = self._db.space(space_id).sync(paths=signatures)
+            report = self._db.space(space_id).sync(paths=list(signatures))
         except HithertoError as error:
             log.warning("Cannot sync the space %r, and will try again: %s", space_id, error)
             return

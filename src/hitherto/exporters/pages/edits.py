@@ -36,9 +36,7 @@ class Edit(NamedTuple):
 def pages_at(view: View, paths: Iterable[str]) -> Iterator[Page]:
     """The facts and notes whose files are among `paths`. A name ends in the id to look up."""
     wanted = set(paths)
-    ids = each(
-        path.removesuffix(".md").rpartition("--")[2] for path in wanted if path.isprintable()
-    )
+    ids = each(path.removesuffix(".md").rpartition("--")[2] for path in wanted)
     facts = view.rows(f"SELECT entry, path FROM facts WHERE id IN {EACH} ORDER BY entry", ids)
     yield from fact_pages(view, [entry for entry, path in facts if path in wanted])
     notes = view.rows(f"SELECT key, path FROM notes WHERE entry IN {EACH} ORDER BY entry", ids)
@@ -50,7 +48,7 @@ def read_edit(view: View, page: Page, data: bytes | Document) -> Edit:
     document = parse(data, page.path) if isinstance(data, bytes) else data
     values: Callable[[Document, str], Values]
     values = fact_values if isinstance(page, FactPage) else note_values
-    identity, expected = ("id", page.fact.id) if isinstance(page, FactPage) else ("key", page.key)
+    identity, expected = ("id", page.id) if isinstance(page, FactPage) else ("key", page.key)
     if document.fields.get(identity) != expected:
         raise InvalidInput(f"{page.path}: {identity} cannot change; put back {expected!r}")
     base = _rendered_at(view, page, str(document.fields.get("commit")))

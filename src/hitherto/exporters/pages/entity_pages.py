@@ -11,7 +11,7 @@ from hitherto.index.encoding import EACH, each
 from hitherto.index.versions import Version, select_versions
 from hitherto.index.view import View
 
-_BATCH = 500
+_BATCH = 2000
 # A page is written whole on each change, and GitHub stops rendering long ones.
 _SHOWN = 500
 _RELATED = 100
@@ -29,7 +29,7 @@ def render_entities(view: View, entities: Sequence[int]) -> Iterator[RenderedEnt
     for first in range(0, len(entities), _BATCH):
         batch = entities[first : first + _BATCH]
         renderer = _Renderer(view, batch)
-        yield from map(renderer.page, batch)
+        yield from list(map(renderer.page, batch))
 
 
 class _Renderer:

@@ -1,140 +1,161 @@
-"""One file for each fact."""
+"""One file for each fact. A bulk load spends much of its time here."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from hitherto.exporters.pages import markdown as md
 from hitherto.exporters.pages.changes import commit_passing
-from hitherto.exporters.pages.front_matter import front_matter
-from hitherto.exporters.pages.places import entity_pages, message_link
+from hitherto.exporters.pages.front_matter import list_field, scalar
+from hitherto.exporters.pages.places import message_links, pages_of_named
+from hitherto.index.citations import Citation
 from hitherto.index.encoding import EACH, each
-from hitherto.index.facts import build_facts
+from hitherto.index.facts import Account, FactReader, FactRow
 from hitherto.index.versions import Version, latest_versions
 from hitherto.index.view import View
-from hitherto.timeline.results import Fact, Source
+from hitherto.timeline.bounds import format_moment
 
 FACT_FIELDS = ("subject", "predicate", "object", "valid_from", "valid_to", "status")
 _UP = "../../"
-_BATCH = 500
-_FOOTER = "\n\n<!-- Generated. To correct it, edit the front matter and run `hitherto sync`. -->\n"
-_KINDS = {"holds": "", "ended": "says it ended", "never": "says it was never true"}
+_BATCH = 2000
+_FOOTER = "<!-- Generated. To correct it, edit the front matter and run `hitherto sync`. -->\n"
+_KINDS = {"ended": " · says it ended", "never": " · says it was never true"}
+
+_repeated_scalar = lru_cache(maxsize=1024)(scalar)
 
 
 class FactPage(NamedTuple):
     path: str
     text: str
-    fact: Fact
+    id: str
     version: Version
     commit: int
+    is_gone: bool  # retracted, or absorbed by another fact
 
-    @property
-    def is_gone(self) -> bool:
-        """Retracted, or absorbed by another fact."""
-        return self.fact.superseded_at is not None
+
+class _End(NamedTuple):
+    """A subject or an object, as each part of the page writes it."""
+
+    name: str
+    field: str
+    heading: str
+    wikilink: str
+    named_in: int
 
 
 def fact_pages(view: View, facts: Sequence[int]) -> Iterator[FactPage]:
     for first in range(0, len(facts), _BATCH):
         versions = list(latest_versions(view, facts[first : first + _BATCH]).values())
-        built = build_facts(view, versions)
-        renderer = _Renderer(view, versions, built)
-        for version, fact in zip(versions, built, strict=True):
-            yield renderer.page(version, fact)
+        # A list, since taking turns with the file system slows both.
+        yield from list(map(_Renderer(view, versions).page, versions))
 
 
 class _Renderer:
-    def __init__(self, view: View, versions: list[Version], facts: list[Fact]) -> None:
+    def __init__(self, view: View, versions: list[Version]) -> None:
         self.view = view
-        ends = {v.subject for v in versions} | {v.object for v in versions if not v.is_value}
-        self.entities = entity_pages(view, ends)
+        self.reader = reader = FactReader(view, versions)
+        self.ends = {
+            entity: _End(
+                page.named.name,
+                scalar(page.named.name),
+                page.link(_UP),
+                f"\n  - {scalar(page.wikilink)}",
+                page.named_in,
+            )
+            for entity, page in pages_of_named(view, reader.names).items()
+        }
+        self.phrases = {}
+        for term, (kind, text) in reader.terms.items():
+            if kind == "predicate":
+                self.phrases[term] = view.ontology.phrase(text)
+            shown = self.phrases.get(term) or md.shortened(text, 200)
+            self.ends[term] = _End(text, scalar(text), md.inline(shown), "", 0)
         sql = (
             "SELECT fact, max(iif(until <= ?1, until, since)) FROM sources "
             f"WHERE fact IN {EACH} AND since <= ?1 GROUP BY fact"
         )
         self.sourced_in = dict(view.rows(sql, view.known, each(v.fact for v in versions)))
-        others = [i for fact in facts for i in (fact.replaced_by, *fact.conflicts_with) if i]
-        sql = f"SELECT id, path FROM facts WHERE id IN {EACH}"
-        self.paths = dict(view.rows(sql, each(others))) if others else {}
+        messages = {one.message for one in reader.cited.values() if one.message}
+        self.messages = message_links(view, messages) if messages else {}
 
-    def page(self, version: Version, fact: Fact) -> FactPage:
-        subject = self.entities[version.subject]
-        target = None if version.is_value else self.entities[version.object]
-        ends = [subject, target] if target else [subject]
-        fields: dict[str, str | int | list[str] | None] = {
-            "id": fact.id,
-            "subject": fact.subject,
-            "predicate": fact.predicate,
-            "object": fact.object,
-            "valid_from": fact.valid_from,
-            "valid_to": fact.valid_to,
-            "status": fact.status,
-        }
-        if fact.replaced_by:
-            fields["replaced_by"] = fact.replaced_by
-        fields["conflicts_with"] = fact.conflicts_with
-        fields["recorded_at"] = fact.recorded_at.isoformat()[:19] + "Z"
-        fields["commit"] = commit = max(self._changed_in(version), *(end.named_in for end in ends))
-        fields["entities"] = [end.wikilink for end in ends]
-        phrase = self.view.ontology.phrase(fact.predicate)
-        shown = target.link(_UP) if target else md.inline(md.shortened(fact.object, 200))
-        blocks = [front_matter(fields), f"# {subject.link(_UP)} {md.inline(phrase)} {shown}"]
-        if fact.text != f"{fact.subject} {phrase} {fact.object}":
-            blocks.append(md.line(fact.text))
-        blocks += self._standing(fact)
-        blocks += self._sources(fact)
-        return FactPage(fact.path, "\n\n".join(blocks) + _FOOTER, fact, version, commit)
+    def page(self, version: Version) -> FactPage:
+        account, ends = self.reader.account(version), self.ends
+        subject, verb, target = ends[version.subject], ends[version.predicate], ends[version.object]
+        row, start, end = account.row, version.start_said, version.end_said
+        commit = max(self._changed_in(version), subject.named_in, target.named_in)
+        is_gone = version.until <= self.view.known
+        plain = f"{subject.name} {self.phrases[version.predicate]} {target.name}"
+        said = account.sentence
+        sentence = f"{md.line(said)}\n\n" if said and said != plain else ""
+        text = (
+            f"---\nid: {scalar(row.id)}\nsubject: {subject.field}\npredicate: {verb.field}\n"
+            f"object: {target.field}\nvalid_from: {_repeated_scalar(start)}\n"
+            f"valid_to: {_repeated_scalar(end)}\nstatus: {account.status}\n{_related(account)}"
+            f"recorded_at: {_second(self.view.commit(version.since).time)}\ncommit: {commit}\n"
+            f"entities:{subject.wikilink}{target.wikilink}\n---\n\n"
+            f"# {subject.heading} {verb.heading} {target.heading}\n\n{sentence}"
+            f"**{account.status.capitalize()}**, {md.window(start, end)}.\n\n"
+            f"{_reasons(account, is_gone)}## Sources\n\n{self._sources(account)}{_FOOTER}"
+        )
+        return FactPage(row.path, text, row.id, version, commit, is_gone)
 
     def _changed_in(self, version: Version) -> int:
         view = self.view
         if version.until <= view.known:
             return version.until
-        commit = max(version.since, self.sourced_in.get(version.fact, 0))
-        for moment in (version.start_earliest, version.end_latest):
-            if view.commit(commit).time < moment <= view.now:
-                commit = commit_passing(view, moment)
+        commit: int = max(version.since, self.sourced_in.get(version.fact, 0))
+        if commit < view.known:
+            for moment in (version.start_earliest, version.end_latest):
+                if view.commit(commit).time < moment <= view.now:
+                    commit = commit_passing(view, moment)
         return commit
 
-    def _standing(self, fact: Fact) -> Iterator[str]:
-        yield f"**{fact.status.capitalize()}**, {md.window(fact.valid_from, fact.valid_to)}."
-        if fact.reason:
-            yield f"Reason: {md.inline(fact.reason)}"
-        if fact.replaced_by:
-            verb = "Absorbed" if fact.superseded_at else "Replaced"
-            yield f"{verb} by {self._link(fact.replaced_by)}."
-        if fact.end_reason:
-            verb = "was retracted" if fact.status == "retracted" else "ends"
-            yield f"Why it {verb}: {md.inline(fact.end_reason)}"
-        if fact.conflicts_with:
-            yield f"Conflicts with {', '.join(map(self._link, fact.conflicts_with))}."
+    def _sources(self, account: Account) -> str:
+        text = "".join([self._source(one, account) for one in account.cited])
+        if hidden := account.source_count - len(account.cited):
+            text += f"{md.counted(hidden, 'more source')}: `hitherto why {account.row.id}`.\n\n"
+        return text
 
-    def _link(self, fact_id: str) -> str:
-        # The file's name, since it never changes and says what the fact is about.
-        path = self.paths[fact_id]
-        return f"[{md.inline(path.rpartition('/')[2].removesuffix('.md'))}]({_UP}{path})"
+    def _source(self, cited: Citation, account: Account) -> str:
+        text = f"{md.blockquote(cited.quote)}\n\n" if cited.quote else ""
+        text += f"- {md.minute(cited.at)}"
+        if who := cited.speaker or cited.fields.get("source"):
+            text += f" · {md.inline(who)}"
+        text += " · edited by hand" if "pins" in cited.fields else _KINDS.get(cited.kind, "")
+        if cited.record_id:
+            text += f" · record {md.inline(cited.record_id)}"
+        if cited.message and cited.conversation:
+            text += f" · [{md.inline(cited.conversation)}]({_UP}{self.messages[cited.message]})"
+        text += f" · [commit {cited.commit}, line {cited.line}]({_UP}{cited.path})"
+        if cited.reason and cited.reason not in (account.reason, account.end_reason):
+            text += f" · {md.inline(cited.reason)}"
+        return text + "\n\n"
 
-    def _sources(self, fact: Fact) -> Iterator[str]:
-        yield "## Sources"
-        for source in fact.sources:
-            if source.quote:
-                yield md.blockquote(source.quote)
-            yield "- " + " · ".join(filter(None, self._credits(source, fact)))
-        if hidden := fact.source_count - len(fact.sources):
-            yield f"{md.counted(hidden, 'more source')}: `hitherto why {fact.id}`."
 
-    def _credits(self, source: Source, fact: Fact) -> Iterator[str]:
-        yield md.bound(source.at.isoformat())
-        yield md.inline(source.speaker or source.source or "")
-        yield _KINDS[source.kind]
-        if source.record_id:
-            yield f"record {md.inline(source.record_id)}"
-        if source.conversation:
-            (place,) = self.view.rows(
-                "SELECT stem, part, position FROM messages CROSS JOIN page_messages USING (entry) "
-                "WHERE conversation = ? AND id = ? LIMIT 1",
-                source.conversation,
-                source.message_id,
-            )
-            yield f"[{md.inline(source.conversation)}]({_UP}{message_link(*place)})"
-        yield f"[commit {source.commit}, line {source.line}]({_UP}{source.path})"
-        if source.reason and source.reason not in (fact.reason, fact.end_reason):
-            yield md.inline(source.reason)
+@lru_cache(maxsize=256)
+def _second(moment: int) -> str:
+    return scalar(format_moment(moment - moment % 1_000_000))
+
+
+def _related(account: Account) -> str:
+    fields = f"replaced_by: {scalar(account.successor.id)}\n" if account.successor else ""
+    if account.conflicts:
+        fields += list_field("conflicts_with", (other.id for other in account.conflicts)) + "\n"
+    return fields
+
+
+def _reasons(account: Account, is_gone: bool) -> str:
+    text = f"Reason: {md.inline(account.reason)}\n\n" if account.reason else ""
+    if account.successor:
+        text += f"{'Absorbed' if is_gone else 'Replaced'} by {_link(account.successor)}.\n\n"
+    if account.end_reason:
+        label = "Retracted" if account.status == "retracted" else "Ended"
+        text += f"{label} because: {md.inline(account.end_reason)}\n\n"
+    if account.conflicts:
+        text += f"Conflicts with {', '.join(map(_link, account.conflicts))}.\n\n"
+    return text
+
+
+def _link(other: FactRow) -> str:
+    # The file's name, since it never changes and says what the fact is about.
+    return f"[{md.inline(other.path.rpartition('/')[2].removesuffix('.md'))}]({_UP}{other.path})"

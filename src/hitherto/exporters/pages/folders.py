@@ -11,7 +11,7 @@ from hitherto.index.view import View
 
 EDITABLE_FOLDERS = ("facts", "notes")
 _FOLDERS = (*EDITABLE_FOLDERS, "entities", "conversations")
-_EDITABLE = re.compile(r"(?:facts|notes)(?:/[^./\\\0][^/\\\0]*)+\.md")
+_EDITABLE = re.compile(r"(?:facts|notes)(?:/(?!\.)[^/\\\0\ud800-\udfff]+)+\.md")
 # How we name the pages of each folder, and the fields that their front matter always has.
 _SHAPES = {
     "facts": (re.compile(r"facts/[^/ ]+/[^/ ]+--[^/ ]+--([0-9a-z]+)\.md"), {"id", "commit"}),

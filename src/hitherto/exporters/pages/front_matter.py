@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _BLOCK = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _OWN_LINE = re.compile(r'(?:([a-z_]+):|  -)(?: (?:("(?:[^"\\]|\\["\\nt])*")|(\d+)|(.+)))?')
 _UNCLOSED_QUOTE = re.compile(r"""^ *(?:\w+:|-) +(?:"[^"\n]*|'[^'\n]*)$""", re.MULTILINE)
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
@@ -38,6 +39,10 @@ def scalar(value: str | int | None) -> str:
     return _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", encode_basestring(value))
 
 
+def list_field(name: str, items: Iterable[str]) -> str:
+    return f"{name}:" + "".join([f"\n  - {scalar(item)}" for item in items])
+
+
 def front_matter(fields: Mapping[str, str | int | list[str] | None]) -> str:
     """Empty lists are left out."""
     lines = ["---"]
@@ -45,8 +50,7 @@ def front_matter(fields: Mapping[str, str | int | list[str] | None]) -> str:
         if not isinstance(value, list):
             lines.append(f"{name}: {scalar(value)}")
         elif value:
-            lines.append(f"{name}:")
-            lines += [f"  - {scalar(item)}" for item in value]
+            lines.append(list_field(name, value))
     return "\n".join(lines) + "\n---"
 
 
@@ -153,6 +157,8 @@ class _NodeReader:
             return items
         if node.id == "mapping":
             return self.mapping(node)
+        if _SURROGATE.search(node.value):
+            raise self.error(node.start_mark.line, "this escape is not valid Unicode")
         if node.style is None and self.typed and node.value.lower() in ("true", "false"):
             return node.value.lower() == "true"
         return None if node.style is None and node.value in _NULLS else node.value

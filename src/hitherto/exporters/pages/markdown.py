@@ -1,6 +1,7 @@
 """Users' text as markdown that shows that text and nothing else, on GitHub and in Obsidian."""
 
 import re
+from functools import lru_cache
 
 from hitherto.timeline.bounds import format_moment
 
@@ -34,7 +35,8 @@ def line(text: str) -> str:
     >>> print(line("1. Not a list"))
     1\. Not a list
     """
-    return _OPENS_BLOCK.sub(r"\1\\", inline(text.strip()))
+    text = inline(text.strip())
+    return text if text[:1].isalpha() else _OPENS_BLOCK.sub(r"\1\\", text)
 
 
 def blockquote(text: str) -> str:
@@ -63,6 +65,7 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+@lru_cache(maxsize=256)
 def minute(moment: int) -> str:
     """
     >>> minute(0)

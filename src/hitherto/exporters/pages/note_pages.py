@@ -9,7 +9,7 @@ from hitherto.errors import InvalidInput
 from hitherto.exporters.pages import markdown as md
 from hitherto.exporters.pages.changes import commit_passing
 from hitherto.exporters.pages.front_matter import front_matter
-from hitherto.exporters.pages.places import entity_pages, message_link
+from hitherto.exporters.pages.places import entity_pages, message_links
 from hitherto.index.view import View
 from hitherto.timeline.bounds import format_moment
 
@@ -118,9 +118,8 @@ def _version(view: View, row: _Row, is_shown: bool) -> Iterator[str]:
     credits = [f"From {md.minute(row.at)}", f"commit {row.since}"]
     if row.text is None or is_shown:
         credits.append("removed" if row.text is None else "the text above")
-    sql = "SELECT stem, part, position FROM page_messages WHERE entry = ?"
-    for place in view.rows(sql, row.message) if row.message else ():
-        credits.append(f"[message]({_UP}{message_link(*place)})")
+    if row.message:
+        credits += [f"[message]({_UP}{to})" for to in message_links(view, [row.message]).values()]
     if reason := view.commit(row.since).reason:
         credits.append(md.inline(reason))
     yield "- " + " · ".join(credits)

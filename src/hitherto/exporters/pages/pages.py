@@ -12,6 +12,7 @@ from hitherto.exporters.pages.entity_pages import render_entities
 from hitherto.exporters.pages.fact_pages import fact_pages
 from hitherto.exporters.pages.files import DRAFT, SYNC_JOURNAL, Files, is_blank
 from hitherto.exporters.pages.folders import all_files, is_generated, is_left_over, strangers
+from hitherto.exporters.pages.front_matter import decode
 from hitherto.exporters.pages.memory_page import render_memory
 from hitherto.exporters.pages.note_pages import note_pages
 from hitherto.exporters.pages.ontology_page import edited_layer, render_ontology
@@ -127,7 +128,11 @@ class Pages:
     def edited_ontology(self, view: View) -> Mapping[str, Any] | None:
         """The space's own ontology as an edit of ontology.yaml leaves it, if there is one."""
         data = self.files.read(ONTOLOGY)
-        if not data or is_blank(data) or (view.known and data == render_ontology(view).encode()):
+        if (
+            not data
+            or is_blank(data)
+            or (view.known and decode(data, ONTOLOGY) == render_ontology(view))
+        ):
             return None
         return edited_layer(view, data, _progress(view, _CHANGED))
 

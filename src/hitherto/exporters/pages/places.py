@@ -1,6 +1,6 @@
 """Which page each entity and message is on. Earlier entries decide, so a page never moves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from hitherto.exporters.pages.markdown import inline, wikilink
@@ -33,7 +33,10 @@ class _Place(NamedTuple):
 
 
 def entity_pages(view: View, entities: Iterable[int]) -> dict[int, EntityPage]:
-    names = describe(view, entities)
+    return pages_of_named(view, describe(view, entities))
+
+
+def pages_of_named(view: View, names: Mapping[int, Named]) -> dict[int, EntityPage]:
     rows = view.rows(
         "SELECT p.entity, stem, (SELECT max(since) FROM names n WHERE n.entity = p.entity "
         f"AND NOT alias AND since <= ?) FROM page_entities p WHERE p.entity IN {EACH}",
@@ -51,8 +54,12 @@ def entity_pages(view: View, entities: Iterable[int]) -> dict[int, EntityPage]:
     return pages
 
 
-def message_link(stem: str, part: int, position: int) -> str:
-    return f"{transcript_path(stem, part)}#{position}"
+def message_links(view: View, messages: Iterable[int]) -> dict[int, str]:
+    sql = f"SELECT entry, stem, part, position FROM page_messages WHERE entry IN {EACH}"
+    return {
+        entry: f"{transcript_path(stem, part)}#{position}"
+        for entry, stem, part, position in view.rows(sql, each(messages))
+    }
 
 
 def place_new_entries(view: View) -> None:
