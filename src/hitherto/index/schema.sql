@@ -121,6 +121,7 @@ CREATE TABLE summaries (
 CREATE TABLE touched (
     since INTEGER NOT NULL, fact INTEGER NOT NULL, PRIMARY KEY (since, fact)
 ) WITHOUT ROWID;
+CREATE INDEX touched_by_fact ON touched (fact, since);
 
 -- Each version of each note. One with no text removes the note.
 CREATE TABLE notes (
@@ -141,6 +142,7 @@ CREATE TABLE page_entities (
     first_name INTEGER PRIMARY KEY, entity INTEGER NOT NULL UNIQUE, stem TEXT NOT NULL UNIQUE,
     facts INTEGER NOT NULL
 );
+CREATE INDEX page_entities_by_facts ON page_entities (facts DESC, entity) WHERE facts > 0;
 
 -- `messages` and `characters` are the running totals of a transcript's part.
 CREATE TABLE page_messages (

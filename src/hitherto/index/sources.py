@@ -2,26 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from hitherto.index.citations import citations
 from hitherto.index.encoding import EACH, each, load
 from hitherto.index.metadata import matches
 from hitherto.index.view import View
-from hitherto.record.commits import Fields, segment_path
-from hitherto.timeline.bounds import to_datetime
+from hitherto.record.commits import Fields
 from hitherto.timeline.results import Source, Testimony
 
 SHOWN_SOURCES = 20
-# In a quote's entry, the heading, a blank line and the salt come before its text.
-_QUOTE_TEXT_OFFSET = 3
 _KNOWN = "since <= ?2 AND until > ?2"
-
-
-class Cited(NamedTuple):
-    """A claim's entry, and the same as a source."""
-
-    fields: Fields
-    source: Source
 
 
 def claims_of(view: View, fact: int, known: int) -> list[int]:
@@ -52,44 +43,9 @@ def shown_claims(view: View, facts: Sequence[int], known: int) -> dict[int, tupl
     return {fact: (claims[fact], counts.get(fact, 0)) for fact in facts}
 
 
-def cite(view: View, claims: Iterable[int]) -> dict[int, Cited]:
-    rows = view.rows(
-        "SELECT c.entry, c.since, c.at, c.fields, l.line, q.text, m.id, m.conversation, m.speaker, "
-        "r.id, coalesce(m.metadata, r.metadata) FROM claims c "
-        "LEFT JOIN quotes q ON q.owner = c.entry "
-        "LEFT JOIN lines l ON l.entry = coalesce(q.entry, c.entry) "
-        "LEFT JOIN messages m ON m.entry = c.origin LEFT JOIN records r ON r.entry = c.origin "
-        f"WHERE c.entry IN {EACH}",
-        each(claims),
-    )
-    return {row[0]: _cited(view, row) for row in rows}
-
-
-def _cited(view: View, row: tuple[Any, ...]) -> Cited:
-    _, since, at, text, line, quote, message, conversation, speaker, record, inherited = row
-    fields, commit = load(text), view.commit(since)
-    metadata = fields.get("metadata", {})
-    source = Source(
-        kind=fields.get("kind", "holds"),
-        message_id=message,
-        conversation=conversation,
-        speaker=speaker,
-        quote=quote,
-        at=to_datetime(at),
-        path=segment_path(commit.segment),
-        line=line if quote is None else line + _QUOTE_TEXT_OFFSET,
-        commit=since,
-        source=fields.get("source"),
-        record_id=record,
-        reason=fields.get("reason", commit.reason),
-        metadata=load(inherited) | metadata if inherited else metadata,
-    )
-    return Cited(fields, source)
-
-
 def testimonies(view: View, claims: Sequence[int]) -> list[Testimony]:
-    cited = cite(view, claims)
-    return [_testimony(view, *cited[claim]) for claim in claims]
+    cited = citations(view, claims)
+    return [_testimony(view, cited[claim].fields, cited[claim].source()) for claim in claims]
 
 
 def _testimony(view: View, fields: Fields, source: Source) -> Testimony:

@@ -52,7 +52,7 @@ class Store:
         self.ledger = archive.ledger(space_id)
         self.index = Index(self.folder)
         self.graph = Graph(self.index.folder, settings)
-        self.pages = Pages(self.folder, settings)
+        self.pages = Pages(self.folder)
         self.lagging = Deferred(
             self._write_lagging_pages, _PAGE_LAG_SECONDS, f"Pages in {self.folder}"
         )

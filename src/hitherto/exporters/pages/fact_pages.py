@@ -9,7 +9,7 @@ from hitherto.exporters.pages.changes import commit_passing
 from hitherto.exporters.pages.front_matter import list_field, scalar
 from hitherto.exporters.pages.places import message_links, pages_of_named
 from hitherto.index.citations import Citation
-from hitherto.index.encoding import EACH, each
+from hitherto.index.encoding import each
 from hitherto.index.facts import Account, FactReader, FactRow
 from hitherto.index.versions import Version, latest_versions
 from hitherto.index.view import View
@@ -71,10 +71,10 @@ class _Renderer:
             shown = self.phrases.get(term) or md.shortened(text, 200)
             self.ends[term] = _End(text, scalar(text), md.inline(shown), "", 0)
         sql = (
-            "SELECT fact, max(iif(until <= ?1, until, since)) FROM sources "
-            f"WHERE fact IN {EACH} AND since <= ?1 GROUP BY fact"
+            "SELECT value, (SELECT max(since) FROM touched WHERE fact = value AND since <= ?) "
+            "FROM json_each(?)"
         )
-        self.sourced_in = dict(view.rows(sql, view.known, each(v.fact for v in versions)))
+        self.touched_in = dict(view.rows(sql, view.known, each(v.fact for v in versions)))
         messages = {one.message for one in reader.cited.values() if one.message}
         self.messages = message_links(view, messages) if messages else {}
 
@@ -103,7 +103,7 @@ class _Renderer:
         view = self.view
         if version.until <= view.known:
             return version.until
-        commit: int = max(version.since, self.sourced_in.get(version.fact, 0))
+        commit: int = max(version.since, self.touched_in[version.fact] or 0)
         if commit < view.known:
             for moment in (version.start_earliest, version.end_latest):
                 if view.commit(commit).time < moment <= view.now:

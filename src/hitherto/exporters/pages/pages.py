@@ -21,7 +21,6 @@ from hitherto.exporters.pages.transcripts import render_transcript
 from hitherto.exporters.paths import MEMORY, ONTOLOGY
 from hitherto.index.database import read_value, write_value
 from hitherto.index.view import View
-from hitherto.settings import Settings
 
 _CHANGED = "pages_changed"
 _LAGGING = "pages_lagging"
@@ -62,9 +61,8 @@ class Pages:
     The caller holds the space's lock and a write transaction, which also keeps the progress made.
     """
 
-    def __init__(self, folder: Path, settings: Settings) -> None:
+    def __init__(self, folder: Path) -> None:
         self.files = Files(folder)
-        self.settings = settings
 
     def is_behind(self, view: View) -> bool:
         """Needs neither the lock nor a write transaction."""
