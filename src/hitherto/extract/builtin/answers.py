@@ -8,7 +8,8 @@ from hitherto.extract.builtin.lexicon import occurs, sections
 from hitherto.extract.builtin.memory import TEAM, Finding
 from hitherto.extract.builtin.phrases import word_at
 from hitherto.extract.builtin.scene import Scene
-from hitherto.extract.builtin.slots import Site, filler_for
+from hitherto.extract.builtin.slots import filler_for
+from hitherto.extract.builtin.sorts import Site
 from hitherto.extract.builtin.tense import times_of
 from hitherto.extract.builtin.tokens import Token, said
 
@@ -27,7 +28,7 @@ def _wordings() -> list[tuple[str, str]]:
 def asked_for(question: Sequence[Token]) -> list[str]:
     """The predicates that a question asks for, in its order."""
     words = said(question)
-    if occurs("unreal", words) or occurs("condition", words[:1]) or occurs("past_question", words):
+    if occurs("condition", words[:1]) or occurs("past_question", words):
         return []
     text = f" {' '.join(words)} "
     places = sorted((text.find(wording), predicate) for predicate, wording in _wordings())
@@ -58,6 +59,12 @@ def _values(site: Site, at: int, several: bool) -> tuple[list[str], int]:
         after = tokens[phrase.end] if phrase.end < len(tokens) else None
         if after and (
             after.among("auxiliary") or after.form in ("s", "past") or after.word == "or"
+        ):
+            break
+        if site.scene.is_person(phrase.text) and site.predicate not in (
+            "reports_to",
+            "married_to",
+            "led_by",
         ):
             break
         values.append(phrase.text)

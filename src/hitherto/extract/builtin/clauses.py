@@ -1,10 +1,11 @@
 """Cut a sentence into clauses, and tell which of them assert something."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
-from hitherto.extract.builtin.lexicon import is_a, length_at, occurs, position, words
+from hitherto.extract.builtin.lexicon import is_a, length_at, occurs, position, singular, words
 from hitherto.extract.builtin.tokens import TIME, Token, said
 
 _LONGEST_CLAUSE = 60
@@ -33,14 +34,23 @@ class Clause:
             token = self.tokens[at]
             skip = 0 if token.name else length_at("adverb", self.said, at)
             if token.word == TIME:
-                if kept and kept[-1].among("time_preposition") and token.lemma == "":
+                if all(each.among("time_lead") for each in kept):
+                    kept.clear()
+                elif kept[-1].among("time_preposition") and token.lemma == "":
                     kept.pop()
             elif not skip and (kept or token.is_word):
                 kept.append(token)
             at += skip or 1
         while kept and not kept[-1].is_word:
             kept.pop()
+        if self.link == "where" and kept and kept[-1].form:
+            kept.append(Token("there", "there", kept[-1].end, kept[-1].end, "there"))
         return kept
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        forms = ((token.word, token.lemma, singular(token.word)) for token in self.core)
+        return frozenset({"be"}.union(*forms))
 
     @cached_property
     def times(self) -> list[Token]:
@@ -58,8 +68,17 @@ def clauses(tokens: Sequence[Token]) -> list[Clause]:
         else:
             named = [token.word for token in link if token.word not in _SOFT_LINKS] or said(link)
             found.append(Clause(named[-1] if named else "", piece))
+    for before, clause in pairwise(found):
+        _carry_time(before, clause)
     _mark_moods(found, tokens[-1].word == "?")
     return [clause for clause in found if len(clause.tokens) <= _LONGEST_CLAUSE]
+
+
+def _carry_time(before: Clause, clause: Clause) -> None:
+    """`It is four years since I moved` says that I moved four years ago."""
+    *_, length, last = [before.tokens[0], *before.tokens]
+    if last.word == "since" and length.word == TIME and length.lemma:
+        clause.tokens.append(replace(length, text=f"{length.lemma} ago", lemma=""))
 
 
 def _pieces(tokens: Sequence[Token]) -> Iterator[tuple[list[Token], list[Token]]]:
@@ -125,22 +144,28 @@ def _has_verb(piece: Sequence[Token]) -> bool:
 
 def _continues(before: Sequence[Token], link: Sequence[Token], piece: Sequence[Token]) -> bool:
     """Whether a piece is more of the clause before it: a list item, an apposition or a time."""
-    if not link or len(before) > _LONGEST_CLAUSE:
+    if len(before) > _LONGEST_CLAUSE:
         return False
-    if all(token.word == TIME or token.among("adverb") for token in before):
+    if all(t.word == TIME or t.among("adverb") or t.among("time_lead") for t in before):
         return all(token.word in (",", ":") for token in link)
+    if not link:
+        return False
     if any(token.word not in _SOFT_LINKS for token in link):
         return link[0].word in ("-", "–", "—", ":") and all(t.word == TIME for t in piece)
     if not _has_verb(piece):
         dated = any(t.word == TIME for t in before) and any(t.word == TIME for t in piece)
-        return not dated and piece[0].word not in ("now", "still", "currently", "no")
+        return not dated and piece[0].word not in ("now", "still", "currently", "no", "back")
     return not _has_verb(before) and _is_one_subject(before, link[-1].word, piece)
 
 
 def _is_one_subject(before: Sequence[Token], link: str, piece: Sequence[Token]) -> bool:
     """`Ana and I | live`, or `my sister, Ilse, | lives`."""
     if link in ("and", "&"):
+        if any(token.among("preposition") for token in before):
+            return False
         return before[-1].name or before[-1].word == "me" or is_a(before[-1].word, "person")
+    if before[0].name and "," in said(before[:4]) and _is_finite(piece, 0):
+        return True
     described = any(is_a(t.word, "person") or is_a(t.word, "pet") for t in before[-4:])
     return described and (_is_finite(piece, 0) or (piece[0].name and not before[-1].name))
 
@@ -153,18 +178,45 @@ def _mark_moods(found: Sequence[Clause], asked: bool) -> None:
         if clause.link in words("contrast"):
             unreal = False
         embedded = before is not None and clause.link in ("", "that", "where", "when")
-        denied = embedded and before is not None and before.has("negation") and before.has("belief")
-        unreal = unreal or denied or clause.link in words("condition")
+        governed = before is not None and _governs(before, clause)
+        unreal = unreal or governed or clause.link in words("condition")
         cue = position("unreal", clause.said)
-        clause.unreal = unreal or (cue is not None and not _trails(clause, cue))
+        hedged = cue is not None and not _trails(clause, cue)
+        clause.unreal = unreal or hedged or clause.has("unsaying")
         unreal = unreal or (cue is not None and clause.has("governing"))
         clause.question = _is_question(clause) or (
             embedded and before is not None and before.question
         )
+    if any(_is_attribution(clause) for clause in found[1:]):
+        for clause in found:
+            clause.unreal = True
     if asked and found and not any(clause.question for clause in found):
         found[-1].question = True
         for clause in found[:-1]:
             clause.question = not any(token.word in ("i", "we", "my") for token in clause.tokens)
+
+
+def _governs(before: Clause, clause: Clause) -> bool:
+    """Whether a clause is only the content of a thought, a proposal or someone else's words."""
+    if clause.link == ":":
+        labelled = len(before.tokens) <= 3 and all(token.name for token in before.tokens)
+        lent = "'s" in before.said or before.has("someone_else") or before.has("governing")
+        return (labelled or lent) and clause.said[0] in ("i", "my", "we", "hi")
+    core = before.core
+    if clause.link or not core:
+        return False
+    if before.has("factive") and not before.has("negation"):
+        return False
+    last = next((token for token in reversed(core) if not token.among("object")), core[-1])
+    verb = last.form or last.among("auxiliary") or last.word.endswith(("ed", "ing"))
+    return last.word == "that" or (bool(verb) and not last.name)
+
+
+def _is_attribution(clause: Clause) -> bool:
+    """`…, she says` or `…, in my dreams`, which unsays the whole sentence."""
+    core = clause.core
+    undone = clause.link == "but" and clause.said[-2:] == ["did", "not"]
+    return undone or (1 < len(core) <= 4 and core[-1].among("saying")) or clause.has("unsaying")
 
 
 def _trails(clause: Clause, cue: int) -> bool:

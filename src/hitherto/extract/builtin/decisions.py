@@ -27,7 +27,7 @@ def decided(
     rest = group.rest[length:]
     if choosing and not any(token.name for token in rest[:3]):
         return []
-    start = group.rest[0] if lemmas[length - 1] in ("against", "not") else None
+    start = group.rest[0] if choosing or lemmas[length - 1] in ("against", "not") else None
     text = _wording(scene, clause, [start, *rest] if start else rest, later)
     if not text or (subject.kind == "person" and rest[0].among("everyday_verb")):
         return []
@@ -40,7 +40,7 @@ def decided(
             text.removeprefix("decided "),
             valid_from=when,
             ongoing=True,
-            reason=reason(scene, clause, later),
+            reason=reason(scene, later),
         )
         for name in who
     ]
@@ -77,7 +77,7 @@ def _is_definite(clause: Clause, rest: Sequence[Token]) -> bool:
 def labelled(scene: Scene, clause: Clause, later: Sequence[Clause]) -> list[Finding]:
     """`Decision: …`, `Action item for Ben: …` and `remind me to …`."""
     tokens = clause.core
-    if (at := position("reminding", said(tokens))) is not None:
+    if (at := position("reminding", said(tokens[:5]))) is not None:
         rest = tokens[at + length_at("reminding", said(tokens), at) :]
         text = _wording(scene, clause, rest, later)
         return [Finding(scene.speaker, "follow_up", text, ongoing=True)] if text else []
@@ -89,7 +89,7 @@ def labelled(scene: Scene, clause: Clause, later: Sequence[Clause]) -> list[Find
             continue
         owner, body = _assignee(scene, tokens[at + 1 :], later[0].core, predicate)
         if text := _wording(scene, later[0], body, later[1:]):
-            why = reason(scene, later[0], later[1:]) if predicate == "decided" else None
+            why = reason(scene, later[1:]) if predicate == "decided" else None
             return [Finding(owner, predicate, text, ongoing=True, reason=why)]
     return []
 
@@ -123,7 +123,7 @@ def _wording(
     return " ".join(scene.text[rest[0].start : end].replace(GAP, "").split())
 
 
-def reason(scene: Scene, clause: Clause, later: Sequence[Clause]) -> str | None:
+def reason(scene: Scene, later: Sequence[Clause]) -> str | None:
     """The `because` that follows a clause."""
     for at, each in enumerate(later[:2]):
         if each.link in words("cause") and each.tokens:

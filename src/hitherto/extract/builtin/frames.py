@@ -2,17 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from hitherto.extract.builtin.lexicon import length_at, sections, singular, words
 from hitherto.extract.builtin.phrases import Phrase, head_at, word_at
-from hitherto.extract.builtin.slots import FILLERS, Site
+from hitherto.extract.builtin.slots import FILLERS
+from hitherto.extract.builtin.sorts import Site
 from hitherto.extract.builtin.tokens import said
 
 _SLOT = re.compile(r"\{([\w!]+)(?:>(\w+))?\}")
+# What a frame that opens with a slot is filed under.
+OWNED, NAMED, ANY = "{owner}", "{person}", "{}"
 _LONGEST_GAP = 4
 _LONGEST_LIST = 12
 
@@ -34,6 +37,24 @@ class Frame:
     effect: str
     flags: frozenset[str]
     elements: tuple[Element, ...]
+
+    def setting(self, name: str) -> str | None:
+        """The value of a flag such as `is=paused`."""
+        values = (flag.partition("=")[2] for flag in self.flags if flag.startswith(f"{name}="))
+        return next(values, None)
+
+    @cached_property
+    def needs(self) -> list[frozenset[str]]:
+        """A clause can match only if it has a word of each set. This is much the cheaper test."""
+        return [
+            each.choices or frozenset(entry.split()[0] for entry in words(each.name))
+            for each in self.elements
+            if each.kind in ("words", "class") and not each.optional
+        ]
+
+    @cached_property
+    def takes_date(self) -> bool:
+        return any(each.kind == "slot" and each.name == "date" for each in self.elements)
 
 
 @dataclass(frozen=True)
@@ -78,24 +99,36 @@ class FrameIndex:
             for word in _openers(frame):
                 self._by_word[word].append(frame)
 
-    def opening_with(self, *spellings: str) -> list[Frame]:
-        return [frame for word in dict.fromkeys(spellings) for frame in self._by_word.get(word, ())]
+    def opening_with(self, spellings: Iterable[str], vocabulary: frozenset[str]) -> list[Frame]:
+        """Those that open with one of the spellings, and need no word beyond the vocabulary."""
+        return [
+            frame
+            for word in dict.fromkeys(spellings)
+            for frame in self._by_word.get(word, ())
+            if not any(map(vocabulary.isdisjoint, frame.needs))
+        ]
 
 
 def _openers(frame: Frame) -> set[str]:
     """A verb frame is filed under its verb, and one after `be` also under the word that follows."""
     first, second = frame.elements[0], frame.elements[1 % len(frame.elements)]
     if first.kind == "slot":
-        return {f"{{{first.name}}}"}
+        return {
+            OWNED if first.name in ("owner", "holder") else NAMED if first.name == "person" else ANY
+        }
     if first.choices == {"be"} and second.kind == "words" and not second.optional:
         return {f"be {choice}" for choice in second.choices}
-    choices = first.choices | (second.choices if first.optional else frozenset())
+    choices = first.choices
+    if first.optional:
+        choices |= second.choices or words(second.name)
     return {entry.split()[0] for entry in choices or words(first.name)}
 
 
 @cache
 def builtin_frames(file: str) -> FrameIndex:
-    return FrameIndex(parse_frame(heading, line) for heading, line in sections(file))
+    flags = {"noun"} if file == "noun_frames" else set()
+    frames = (parse_frame(heading, line) for heading, line in sections(file))
+    return FrameIndex(replace(frame, flags=frame.flags | flags) for frame in frames)
 
 
 def match_frame(frame: Frame, site: Site, at: int) -> Match | None:
@@ -171,7 +204,8 @@ def _coordinated(site: Site, element: Element, first: Phrase) -> list[Phrase]:
         if link not in (",", "and", "&", "+", "/") or at + 1 >= len(site.tokens):
             break
         repeated = word_at(site.tokens, at + 1) in ("in", "at", "to", "on") and link == "and"
-        if not (following := FILLERS[element.name](site, at + 1 + repeated)):
+        slot = "pet_or_name" if element.name.startswith("pet") else element.name
+        if not (following := FILLERS[slot](site, at + 1 + repeated)):
             break
         phrases.append(following)
         if link != "," or (following.fit and element.name.startswith(("language", "tool"))):
@@ -190,8 +224,3 @@ def with_tails(match: Match, site: Site, index: FrameIndex) -> Match:
             break
         at = tail.end if tail else at + 1
     return match
-
-
-def best(matches: Sequence[Match]) -> Match | None:
-    """The match that explains most. On a tie, the frame that is listed first."""
-    return max(matches, key=lambda match: match.score, default=None)

@@ -29,7 +29,15 @@ def _classes() -> dict[str, frozenset[str]]:
                 found.setdefault(name, set()).update(
                     entry.replace("_", " ") for entry in line.split()
                 )
+    found["idiom"] = set(idioms())
     return {name: frozenset(entries) for name, entries in found.items()}
+
+
+@cache
+def idioms() -> dict[str, list[str]]:
+    """Turns of phrase, with the plain words that they stand for."""
+    lines = sections("idioms")
+    return {e.replace("_", " "): plain.split() for plain, line in lines for e in line.split()}
 
 
 def words(name: str) -> frozenset[str]:

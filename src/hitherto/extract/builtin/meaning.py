@@ -4,20 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hitherto.extract.builtin.clauses import Clause
+from hitherto.extract.builtin.conditions import is_cued, is_granted, suits
 from hitherto.extract.builtin.frames import (
+    ANY,
+    NAMED,
+    OWNED,
     Frame,
     FrameIndex,
     Match,
-    best,
     match_frame,
     with_tails,
 )
 from hitherto.extract.builtin.lexicon import singular
 from hitherto.extract.builtin.memory import TEAM, Finding
 from hitherto.extract.builtin.phrases import word_at
-from hitherto.extract.builtin.pronouns import Subject, owner_at
+from hitherto.extract.builtin.pronouns import Subject, note_mentions, owner_at
 from hitherto.extract.builtin.scene import Scene
-from hitherto.extract.builtin.slots import Site
+from hitherto.extract.builtin.sorts import Site
 from hitherto.extract.builtin.tense import timed
 from hitherto.extract.builtin.tokens import Token
 from hitherto.extract.builtin.verbs import VerbGroup
@@ -29,99 +32,73 @@ _ROLES = ("object", "subject", "old", "new")
 def from_verb(
     scene: Scene, clause: Clause, subject: Subject, group: VerbGroup, index: FrameIndex
 ) -> list[Finding]:
-    """What the clause's main verb says."""
+    """What the clause's main verb says, by the frame that explains most of it."""
     matches: list[tuple[Match, Sequence[str]]] = []
-    for tokens in group.readings():
-        for frame in _frames_for(tokens, index):
-            names = _subjects(scene, clause, subject, frame)
-            if not _suits(frame, subject, group, tokens) or names is None:
+    for tokens in filter(None, group.readings()):
+        for frame in index.opening_with(_verb_spellings(tokens), clause.vocabulary):
+            if not suits(frame, subject, group, tokens) or not is_cued(scene, clause, frame):
                 continue
-            site = Site(
-                scene,
-                _with_times(clause, tokens, frame),
-                names[0] if names else "",
-                frame.predicate,
-            )
-            if match := match_frame(frame, site, 0):
+            if (names := _subjects(scene, clause, subject, frame)) is None:
+                continue
+            whose = names[0] if names else ""
+            site = Site(scene, _with_dates(clause, tokens, frame), whose, frame.predicate)
+            match = match_frame(frame, site, 0)
+            if match and not ("recent" in frame.flags and not _implied(scene, whose, frame)):
                 matches.append((with_tails(match, site, index), names))
-    if not (chosen := best([match for match, _ in matches])):
+    if not matches:
         return []
-    names = next(names for match, names in matches if match is chosen)
+    chosen, names = max(matches, key=lambda each: each[0].score)
     return list(_findings(scene, clause, group, chosen, names))
 
 
 def from_nouns(scene: Scene, clause: Clause, verb: VerbGroup, index: FrameIndex) -> list[Finding]:
     """What the clause takes for granted, as in `my sister Ilse` or `first day at Brio`."""
-    tokens = clause.core
-    tense = verb.tense or ("past" if verb.form == "past" else "")
     found: list[Finding] = []
-    for at, token in enumerate(tokens):
-        owner = owner_at(scene, tokens, at)
-        openers = [token.word, singular(token.word), *(["{owner}", "{holder}"] if owner else [])]
-        openers += ["{person}"] if token.name and not (at and tokens[at - 1].name) else []
-        openers += [] if at else ["{place}", "{place!}", "{company}", "{title!}", "{language!}"]
-        matches = []
-        for frame in index.opening_with(*openers):
-            if "opens" in frame.flags and at:
-                continue
-            words = _with_times(clause, tokens, frame)
-            site = Site(scene, words, owner.text if owner else scene.speaker, frame.predicate)
-            if (match := match_frame(frame, site, at)) and _is_granted(match, clause, at, tense):
-                matches.append(with_tails(match, site, index))
-        if chosen := best(matches):
-            group = VerbGroup((), tense="past" if clause.has("former") and not owner else "")
-            # A time in the clause belongs to its verb, unless the noun itself is the event.
-            dated = chosen.frame.effect != "state" or "dated" in chosen.frame.flags
-            about = clause if dated else Clause("", [t for t in clause.tokens if t in tokens])
-            found += _findings(scene, about, group, chosen, [scene.speaker])
+    for at in range(len(clause.core)):
+        if matches := list(_noun_matches(scene, clause, verb, index, at)):
+            chosen = max(matches, key=lambda match: match.score)
+            frame = chosen.frame
+            bygone = clause.has("former") and "subject" not in chosen.roles
+            # A time in the clause belongs to its verb, unless the frame is what the clause says.
+            dated = frame.effect != "state" or frame.flags & {"dated", "ranged"}
+            about = clause if dated else Clause("", list(clause.core))
+            group = VerbGroup((), tense="past" if bygone else "")
+            found += _findings(scene, about, group, chosen, [_tacit_subject(scene, clause, frame)])
     return found
 
 
-def _with_times(clause: Clause, tokens: Sequence[Token], frame: Frame) -> Sequence[Token]:
-    """Where the object is a date, the clause's time words are that object."""
-    return [*tokens, *clause.times] if _takes_date(frame) else tokens
+def _noun_matches(
+    scene: Scene, clause: Clause, verb: VerbGroup, index: FrameIndex, at: int
+) -> Iterator[Match]:
+    tokens, token = clause.core, clause.core[at]
+    if token.word in ("his", "her"):
+        note_mentions(scene, tokens[:at], None)
+    owner = owner_at(scene, tokens, at)
+    opens = at == 0 or tokens[at - 1].word == ","
+    slots = ((OWNED, owner), (NAMED, token.name and not (at and tokens[at - 1].name)), (ANY, opens))
+    spellings = [token.word, singular(token.word), *(slot for slot, fits in slots if fits)]
+    for frame in index.opening_with(spellings, clause.vocabulary):
+        if (opens or "opens" not in frame.flags) and is_cued(scene, clause, frame):
+            whose = owner.text if owner else _tacit_subject(scene, clause, frame)
+            site = Site(scene, _with_dates(clause, tokens, frame), whose, frame.predicate)
+            if (match := match_frame(frame, site, at)) and is_granted(match, clause, at, verb):
+                yield with_tails(match, site, index)
 
 
-def _takes_date(frame: Frame) -> bool:
-    return any(element.kind == "slot" and element.name == "date" for element in frame.elements)
-
-
-def _is_granted(match: Match, clause: Clause, at: int, tense: str) -> bool:
-    tokens, frame = clause.core, match.frame
-    span = tokens[max(0, at - 1) : match.end]
-    if frame.effect == "state" and "past" not in frame.flags:
-        if any(token.among("no_more") for token in span):
-            return False
-        if "present" in frame.flags and tense in ("past", "future"):
-            return False
-    if "subject" in match.roles:
-        return frame.effect == "state" or not clause.has("negation")
-    others = any(token.among("someone_else") or token.word == "'s" for token in tokens[: at + 1])
-    return not (others or (at and tokens[0].name) or clause.has("negation") or clause.question)
-
-
-def _frames_for(tokens: Sequence[Token], index: FrameIndex) -> list[Frame]:
-    if not tokens:
-        return []
+def _verb_spellings(tokens: Sequence[Token]) -> list[str]:
     first = tokens[0]
     if first.word == "be" and len(tokens) > 1:
-        return index.opening_with(f"be {tokens[1].word}", f"be {tokens[1].lemma}", "be")
-    return [] if first.name else index.opening_with(first.lemma, first.word)
+        return [f"be {tokens[1].word}", f"be {tokens[1].lemma}", "be"]
+    return [] if first.name else [first.lemma, first.word]
 
 
-def _suits(frame: Frame, subject: Subject, group: VerbGroup, tokens: Sequence[Token]) -> bool:
-    if "be" in frame.elements[0].choices and not group.copula and "bare" not in frame.flags:
-        return False
-    if subject.implied and not group.tense and tokens[0].form == "base" and tokens[0].end:
-        # "Use Redis" is an order, and "Love the photo" a compliment.
-        return "terse" in frame.flags
-    if "been" in frame.flags and not (group.tense == "past" or group.perfect):
-        return False
-    if "others" in frame.flags and subject.kind == "we":
-        return False
-    if "named" in frame.flags and subject.kind not in ("thing", "unknown"):
-        return False
-    return not ("spoken" in frame.flags and subject.kind not in ("person", "we"))
+def _with_dates(clause: Clause, tokens: Sequence[Token], frame: Frame) -> Sequence[Token]:
+    """Where the object is a date, the clause's time words are that object."""
+    return [*tokens, *clause.times] if frame.takes_date else tokens
+
+
+def _tacit_subject(scene: Scene, clause: Clause, frame: Frame) -> str:
+    return team(scene, clause, frame.predicate) if frame.subject_kind == "thing" else scene.speaker
 
 
 def _subjects(scene: Scene, clause: Clause, subject: Subject, frame: Frame) -> Sequence[str] | None:
@@ -133,6 +110,8 @@ def _subjects(scene: Scene, clause: Clause, subject: Subject, frame: Frame) -> S
     if "inverse" in frame.flags:
         wanted = "any" if frame.predicate == "owned_by" else "person"
     if not subject.names:
+        return None
+    if frame.predicate == "status" and (subject.kind == "we" or TEAM in subject.names):
         return None
     if wanted == "person":
         return None if subject.kind == "thing" else subject.names
@@ -167,9 +146,11 @@ def _findings(
         roles, names = {"object": (names[1],)}, names[:1]
     if "swap" in frame.flags:
         roles, names = {"object": roles.get("subject", tuple(names))}, roles["object"]
+    if frame.setting("is") == "true" and group.negated:
+        roles, group = {"object": ("false",)}, replace(group, negated=False)
     if frame.predicate == "likes" and group.negated and not clause.has("no_longer"):
         frame, group = replace(frame, predicate="dislikes"), replace(group, negated=False)
-    if _takes_date(frame):
+    if frame.takes_date:
         clause, group = Clause(""), replace(group, tense="present", rest=())
     for subject in roles.get("subject", names):
         objects = roles.get("object") or _implied(scene, subject, frame)
@@ -184,11 +165,13 @@ def _findings(
 
 def _implied(scene: Scene, subject: str, frame: Frame) -> Sequence[str]:
     """The object that goes unsaid in "I quit", "I moved back" and "we paused Atlas"."""
-    if given := [flag.removeprefix("is=") for flag in frame.flags if flag.startswith("is=")]:
-        return [given[0].replace("_", " ")]
+    if given := frame.setting("is"):
+        return [given]
     values = scene.beliefs.values(subject, frame.predicate)
     if "back" in frame.flags:
         values = [value for value in values if not value.is_open and not value.planned]
+    elif "recent" in frame.flags:
+        values = [each for each in scene.found[-2:] if each in values and each.is_open]
     elif "planned" in frame.flags:
         values = [value for value in values if value.planned]
     else:

@@ -145,6 +145,7 @@ class Discourse:
         self.turn = 0
         self._referents: list[Referent] = []
         self._claims: list[tuple[int, str, list[Finding]]] = []
+        self._spots: list[tuple[int, str]] = []
 
     def next_turn(self) -> None:
         self.turn += 1
@@ -158,6 +159,16 @@ class Discourse:
         is_subject = is_subject or any(e.is_subject and e.turn == self.turn for e in same)
         others = [each for each in self._referents if each not in same]
         self._referents = [*others[-_MOST_REFERENTS:], Referent(name, kind, self.turn, is_subject)]
+
+    def point_at(self, name: str) -> None:
+        """Note a name that "there" or "the offer" may mean."""
+        earlier = [each for each in self._spots[-_MOST_REFERENTS:] if each[1] != name]
+        self._spots = [*earlier, (self.turn, name)]
+
+    def spots(self) -> list[str]:
+        """Those of the latest message that named any, in its order."""
+        latest = self._spots[-1][0] if self._spots else 0
+        return [name for turn, name in self._spots if turn == latest >= self.turn - REACH]
 
     def referents(self, *kinds: str) -> list[Referent]:
         """The latest first."""

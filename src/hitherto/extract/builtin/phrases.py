@@ -51,7 +51,7 @@ def _name_goes_on(tokens: Sequence[Token], at: int) -> int:
     if token.name or (token.word[0].isdigit() and not _is_content(tokens, at + 1)):
         return 1
     joins = token.among("name_joiner") or (
-        token.word in ("for", "and") and tokens[at - 1].word in words("institution")
+        token.word == "for" and tokens[at - 1].word in words("institution")
     )
     the = int(word_at(tokens, at + 1) == "the")
     follows = at + 1 + the < len(tokens) and tokens[at + 1 + the].name
@@ -128,11 +128,14 @@ def described_name(
 def common_thing(scene: Scene, tokens: Sequence[Token], at: int) -> Phrase | None:
     """A kind of thing or activity, such as `spicy food`, with nothing that points elsewhere."""
     end = content_run(tokens, at, 5)
+    end = next((i for i in range(at + 1, end) if _is_light_verb(tokens[i])), end)
     if end == at or end - at > 4:
         return None
     run = tokens[at:end]
     after = word_at(tokens, end)
     if any(not token.name and is_a(token.word, "vague") for token in run):
+        return None
+    if len(run) == 1 and run[0].word in words("incomplete"):
         return None
     if after in ("'s", "of", "that", "you", "your") or after in words("auxiliary"):
         return None
@@ -145,3 +148,7 @@ def common_thing(scene: Scene, tokens: Sequence[Token], at: int) -> Phrase | Non
     if run[0].form and run[0].form != "ing" and run[0].lemma in words("light_verb"):
         return None
     return Phrase(text_of(scene, tokens, at, end), end)
+
+
+def _is_light_verb(token: Token) -> bool:
+    return token.lemma in words("causing") and token.form in ("base", "s", "past")

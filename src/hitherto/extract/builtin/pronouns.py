@@ -38,7 +38,10 @@ def person_pronoun(scene: Scene, word: str) -> str | None:
 
 
 def thing_pronoun(scene: Scene) -> str | None:
-    return scene.discourse.antecedent("thing", "unknown")
+    name = scene.discourse.antecedent("thing", "unknown")
+    fresh = scene.discourse.referents("thing", "unknown")[:1]
+    near = name and (scene.is_thing(name) or fresh[0].turn == scene.discourse.turn)
+    return name if near else None
 
 
 def owner_at(scene: Scene, tokens: Sequence[Token], at: int) -> Phrase | None:
@@ -61,7 +64,8 @@ def subject_of(scene: Scene, tokens: Sequence[Token]) -> Subject | None:
     if first and word_at(tokens, first.end) in ("and", "&"):
         second = _single(scene, tokens, first.end + 1)
         if second:
-            return Subject(first.names + second.names, second.kind, second.end)
+            kind = "person" if "person" in (first.kind, second.kind) else second.kind
+            return Subject(first.names + second.names, kind, second.end)
     return first
 
 
@@ -70,12 +74,15 @@ def _single(scene: Scene, tokens: Sequence[Token], at: int) -> Subject | None:
     word = word_at(tokens, at)
     if word in ("i", "me", "he", "she"):
         name = person_pronoun(scene, word)
+        if name and word in ("he", "she"):
+            scene.discourse.mention(name, word, is_subject=True)
         return Subject((name,) if name else (), "person", at + 1)
     if word == "we":
         return Subject((scene.speaker,), "we", at + 1)
     if word in ("it", "they", "you", "that", "this") and not _is_determiner(tokens, at):
-        name = thing_pronoun(scene) if word == "it" else None
-        return Subject((name,) if name else (), "thing" if word == "it" else "unknown", at + 1)
+        name = thing_pronoun(scene) if word in ("it", "they") else None
+        kind = "thing" if word == "it" or name else "unknown"
+        return Subject((name,) if name else (), kind, at + 1)
     return _noun_subject(scene, tokens, at) if word else None
 
 
@@ -107,11 +114,16 @@ def _named_subject(scene: Scene, tokens: Sequence[Token], named: Phrase) -> Subj
     if scene.is_person(named.text) or scene.is_pet(named.text):
         kind = "person"
     else:
-        kind = "thing" if scene.is_thing(named.text) else "unknown"
-    if word_at(tokens, end) in ("from", "in", "at") and content_run(tokens, end + 1, 1) > end + 1:
-        if word_at(tokens, end + 2) in words("auxiliary") or _is_verb(tokens, end + 2):
-            end += 2
-    return Subject((named.text,), kind, _after_apposition(tokens, end))
+        last = word_at(tokens, end - 1)
+        firm = " " in named.text and (is_a(last, "organisation") or last in words("institution"))
+        kind = "thing" if firm or scene.is_thing(named.text) else "unknown"
+    qualified = word_at(tokens, end) in ("from", "in", "at")
+    if qualified and (word_at(tokens, end + 2) in words("auxiliary") or _is_verb(tokens, end + 2)):
+        end += 2
+    after = _after_apposition(tokens, end)
+    if any(token.among("title") or token.among("person") for token in tokens[end:after]):
+        kind = "person"
+    return Subject((named.text,), kind, after)
 
 
 def _is_verb(tokens: Sequence[Token], at: int) -> bool:
@@ -161,14 +173,23 @@ def note_mentions(scene: Scene, tokens: Sequence[Token], subject: Subject | None
     while at < len(tokens):
         named = name_at(scene, tokens, at) if tokens[at].name else None
         if named:
+            if not scene.is_person(named.text) and (at or word_at(tokens, named.end) == "is"):
+                scene.discourse.point_at(named.text)
             if kind := _kind_of(scene, tokens, at, named):
                 is_subject = subject is not None and named.text in subject.names
                 scene.discourse.mention(named.text, kind, is_subject)
-        elif tokens[at].among("person") and word_at(tokens, at - 1) in words("determiner"):
-            if not any(token.name for token in tokens[at + 1 : at + 3]):
-                known = _relative(scene, scene.speaker, tokens[at].word)
-                scene.discourse.mention("".join(known), _gender(tokens[at].word), at < 3)
+        elif _is_unnamed_person(tokens, at):
+            known = _relative(scene, scene.speaker, tokens[at].word)
+            scene.discourse.mention("".join(known), _gender(tokens[at].word), at < 3)
         at = named.end if named else at + 1
+
+
+def _is_unnamed_person(tokens: Sequence[Token], at: int) -> bool:
+    return (
+        tokens[at].among("person")
+        and any(token.among("determiner") for token in tokens[max(0, at - 2) : at])
+        and not any(token.name for token in tokens[at + 1 : at + 3])
+    )
 
 
 def _gender(noun: str) -> str:
@@ -189,4 +210,7 @@ def _kind_of(scene: Scene, tokens: Sequence[Token], at: int, named: Phrase) -> s
         return "person"
     if scene.is_thing(named.text) or previous in words("product"):
         return "thing"
+    opens_alone = at == 0 and not _is_verb(tokens, named.end) and named.end < len(tokens)
+    if opens_alone and word_at(tokens, named.end) not in (*words("auxiliary"), "and", "'s"):
+        return None
     return None if previous in ("in", "at", "the") else "unknown"

@@ -9,7 +9,7 @@ from hitherto.extract.builtin.lexicon import occurs
 from hitherto.extract.builtin.memory import REACH, Beliefs, Discourse, Finding
 from hitherto.extract.builtin.own_predicates import own_frames
 from hitherto.extract.builtin.scene import Scene
-from hitherto.extract.builtin.screen import own_words, sentences
+from hitherto.extract.builtin.screen import GAP, LONGEST_SENTENCE, own_words, sentences
 from hitherto.extract.builtin.sentence import Question, SentenceReader
 from hitherto.extract.builtin.timing import Clock, mark_times
 from hitherto.extract.builtin.tokens import Token, said, tokenize
@@ -17,6 +17,9 @@ from hitherto.extract.protocol import DEFAULT_SPEAKER
 from hitherto.timeline.bounds import DAY, to_moment
 from hitherto.timeline.ontology import Ontology
 from hitherto.timeline.results import StoredMessage
+
+# Cues that colour a whole message, wherever in its opening they stand.
+_MESSAGE_CUES = ("correction", "rethink", "never", "job_news", "home_news")
 
 
 class Reader:
@@ -38,14 +41,21 @@ class Reader:
         question, self._question = self._question, None
         if question and question.asker == speaker and message.role == "user":
             question = None
+        opening = said(tokenize(text, 0, LONGEST_SENTENCE))
+        scene.cues.update(cue for cue in _MESSAGE_CUES if occurs(cue, opening))
+        # In "how do you say I live in Madrid", nothing shows which words are quoted.
+        speaks = message.role == "user" and (GAP in text or not occurs("mention", opening))
         for span in sentences(text):
-            if message.role != "user" and text[span[1] - 1] != "?":
+            if not speaks and text[span[1] - 1] != "?":
                 continue
             if not (tokens := tokenize(text, *span, self.beliefs.names)):
                 continue
-            if message.role == "user" and not self._is_pretending(tokens, clock):
+            if (
+                speaks
+                and not self._is_pretending(tokens, clock)
+                and not occurs("joke", said(tokens))
+            ):
                 self._read_sentence(scene, span, tokens, question)
-                question = None if scene.found else question
             if tokens[-1].word == "?":
                 self._note_question(scene, tokens, "" if message.role != "user" else speaker)
         self._discourse.remember(speaker, scene.found)
@@ -55,7 +65,7 @@ class Reader:
         self, scene: Scene, span: tuple[int, int], tokens: list[Token], question: Question | None
     ) -> None:
         scene.span = span
-        scene.casual = not any(t.text != t.text.lower() and t.word != "i" for t in tokens[1:])
+        scene.casual = _is_casual(tokens)
         found = clauses(mark_times(scene.text, tokens, scene.clock))
         SentenceReader(scene, found, self._frames, question).read()
 
@@ -88,3 +98,11 @@ class Reader:
             predicates=(*before.predicates, *asked_for(tokens))[:4],
             when=before.when or occurs("asking_when", words),
         )
+
+
+def _is_casual(tokens: Sequence[Token]) -> bool:
+    """No capitals, except one that a phone put at the start of an unfinished sentence."""
+    skip = tokens[-1].is_word
+    return all(
+        token.text == token.text.lower() or token.word == "i" for token in tokens[skip:]
+    ) and (skip or tokens[0].text != "I")

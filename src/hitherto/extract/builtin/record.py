@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hitherto.extract.builtin.clauses import Clause
 from hitherto.extract.builtin.memory import Finding
 from hitherto.extract.builtin.scene import Scene
 
@@ -12,7 +11,7 @@ _LONGEST_NAME = 200
 _NEARBY = 20
 
 
-def record(scene: Scene, clause: Clause, findings: Sequence[Finding]) -> None:
+def record(scene: Scene, findings: Sequence[Finding]) -> None:
     for finding in findings:
         if _is_sound(scene, finding):
             finding = replace(finding, at=scene.clock.moment, span=scene.span)
@@ -31,15 +30,14 @@ def _is_sound(scene: Scene, finding: Finding) -> bool:
 
 
 def _as_history(scene: Scene, finding: Finding) -> Finding:
-    """ "I moved to Rome in 2010" does not say that I am still there, if I am known to be elsewhere."""
-    if finding.is_open and finding.valid_from and not finding.alongside:
-        if scene.ontology.predicate(finding.predicate).single:
-            for rival in scene.beliefs.current(finding.subject, finding.predicate):
-                if rival.key != finding.key and not scene.clock.in_order(
-                    rival.valid_from, finding.valid_from
-                ):
-                    return replace(finding, ongoing=False)
-    return finding
+    """`I moved to Rome in 2010` is no word on today, if I am known to have moved on since."""
+    if not scene.ontology.predicate(finding.predicate).single or finding.alongside:
+        return finding
+    overtaken = any(
+        rival.key != finding.key and not scene.clock.in_order(rival.valid_from, finding.valid_from)
+        for rival in scene.beliefs.current(finding.subject, finding.predicate)
+    )
+    return replace(finding, ongoing=False) if overtaken else finding
 
 
 def _add(scene: Scene, finding: Finding) -> None:

@@ -8,7 +8,8 @@ from hitherto.extract.builtin.lexicon import length_at, words
 from hitherto.extract.builtin.memory import Finding
 from hitherto.extract.builtin.phrases import word_at
 from hitherto.extract.builtin.scene import Scene
-from hitherto.extract.builtin.slots import Site, filler_for, sorts
+from hitherto.extract.builtin.slots import filler_for
+from hitherto.extract.builtin.sorts import Site, sorts
 from hitherto.extract.builtin.tense import times_of
 from hitherto.extract.builtin.tokens import Token, said
 from hitherto.timeline.bounds import DAY
@@ -60,7 +61,9 @@ def repairs(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Find
     if clause.has("fell_through"):
         return _fell_through(scene, clause)
     last = scene.last_claims()
-    if clause.has("retraction") and (scene.found or _is_prompt(scene, last)):
+    if (clause.has("retraction") or _is_denial(clause)) and (
+        scene.found or _is_prompt(scene, last)
+    ):
         return [cancelled(finding) for finding in last]
     if clause.has("swapped") and len(last) == 2:
         first, second = last
@@ -69,6 +72,18 @@ def repairs(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Find
     if clause.has("side_job") and len(last) == 1 and last[0].is_open:
         return _alongside(scene, last[0])
     return _replaced(scene, clause, others) or _dated(scene, clause)
+
+
+def _is_denial(clause: Clause) -> bool:
+    """`No it doesn't`, and nothing more."""
+    spoken = said([token for token in clause.core if token.word not in ("no", ",")])
+    return (
+        len(spoken) == 3
+        and spoken[0] in ("it", "he", "she")
+        and spoken[1] in ("is", "does")
+        and spoken[2] == "not"
+        and not clause.has("no_longer")
+    )
 
 
 def _is_prompt(scene: Scene, last: Sequence[Finding]) -> bool:
@@ -135,9 +150,9 @@ def _denied_value(scene: Scene, tokens: Sequence[Token]) -> Finding | None:
     for at, token in enumerate(tokens):
         if token.word == "not":
             skip = word_at(tokens, at + 1) in words("function")
-            named = tokens[at + 1 + skip : at + 3 + skip]
+            named = tokens[at + 1 + skip : at + 2 + skip]
             for each in reversed(_candidates(scene, tokens)):
-                if _names(named[:1], each) or (not skip and _names(named, each)):
+                if _names(named, each):
                     return each
     return None
 
@@ -185,11 +200,12 @@ def _dated(scene: Scene, clause: Clause) -> list[Finding]:
         return []
     begins = clause.has("beginning")
     mends = bool(scene.cues & {"correction", "rethink"})
-    if not (scene.found or begins or mends or "asked_when" in scene.cues or last[0].planned):
+    asked = "asked_when" in scene.cues
+    if not (asked or mends or last[0].planned or _is_prompt(scene, last)):
         return []
-    if not (begins or mends or "asked_when" in scene.cues or clause.has("staying")):
-        if not clause.times[0].word or not clause.times[0].text.lower().startswith("since"):
-            return []
+    since = clause.times[0].text.lower().startswith("since")
+    if not (begins or mends or asked or since or clause.has("staying")):
+        return []
     target = last[-1]
     group = [each for each in last if each.span == target.span and each.subject == target.subject]
     return [new for each in group for new in _redated(scene, clause, each, mends)]
@@ -202,7 +218,7 @@ def _redated(scene: Scene, clause: Clause, finding: Finding, mends: bool) -> lis
     start, end = times.start, times.until
     if times.duration and clause.has("staying") and past and finding.valid_from:
         start, end = finding.valid_from, scene.clock.after(finding.valid_from, times.duration)
-    elif times.duration and not start and not finding.valid_from:
+    elif times.duration and not start and not finding.valid_from and "stayed" not in clause.said:
         waits = ahead or "another" in clause.times[0].text
         when = scene.clock.resolve(f"in {times.duration}", "future") if waits else None
         start = when.start if when else scene.clock.ago(times.duration)

@@ -27,6 +27,8 @@ class Scene:
     # The classes of cue that the message has shown so far.
     cues: set[str] = field(default_factory=set)
     found: list[Finding] = field(default_factory=list)
+    # The last person to be a subject was not the speaker.
+    about_others: bool = False
     span: tuple[int, int] = (0, 0)
 
     def is_person(self, name: str) -> bool:

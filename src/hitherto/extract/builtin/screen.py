@@ -8,7 +8,7 @@ LONGEST_SENTENCE = 1000
 
 _FENCED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)", re.DOTALL)
 _QUOTED = re.compile(
-    r"\"[^\"]{0,2000}\"|“[^“”]{0,2000}”|«[^«»]{0,2000}»|`[^`\n]{0,500}`"
+    r"\"[^\"]{0,2000}\"|“[^“”]{0,2000}”|«[^«»]{0,2000}»|(?<!\w)`[^`\n]{0,500}`"
     r"|(?<![\w'’])['‘](?=\w)(?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,300}['’](?!\w)"
 )
 _FOREIGN_LINE = re.compile(r"^(?:[ \t]{0,3}(?:>|\$ |//|#!)|    |\t).*", re.MULTILINE)
@@ -21,6 +21,8 @@ _PASTE_FOLLOWS = re.compile(
     r"|script|dialogue|prompt|tweet|review|transcript|listing|caption|opening|draft|fixture)s?"
     r"|wrote|writes|says|said|reads|sent me|forwarded|pasting|pasted|quote|e\.g\.|for example)"
     r"\b[^:\n.!]{0,60}(?::(?!\d)|\n\n)"
+    r"|\b(?:here['’]?s|here is|below|following|can you|could you|please|this|thoughts)\b"
+    r"[^\n]{0,120}(?::[ \t]{0,3}\n|\n\n)"
     r"|^[ \t]{0,3}(?:-{2,20} ?(?:forwarded|original)|(?:from|subject|fwd?): |dear \w)",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from hitherto.extract.builtin import decisions, repairs
 from hitherto.extract.builtin.answers import answered
+from hitherto.extract.builtin.association import associated
 from hitherto.extract.builtin.clauses import Clause
+from hitherto.extract.builtin.ellipsis import gapped
 from hitherto.extract.builtin.frames import FrameIndex, builtin_frames
 from hitherto.extract.builtin.meaning import from_nouns, from_verb
 from hitherto.extract.builtin.memory import Finding
@@ -14,7 +17,8 @@ from hitherto.extract.builtin.record import record
 from hitherto.extract.builtin.scene import Scene
 from hitherto.extract.builtin.verbs import VerbGroup, verb_group
 
-_MESSAGE_CUES = ("correction", "rethink", "never")
+# An answer comes within this many characters of the start of its message.
+_LONGEST_ANSWER = 60
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,6 @@ class SentenceReader:
 
     def read(self) -> None:
         scene = self.scene
-        if any(clause.has("joke") for clause in self.clauses):
-            return
-        for clause in self.clauses:
-            scene.cues.update(cue for cue in _MESSAGE_CUES if clause.has(cue))
         if self.question and self.question.when:
             scene.cues.add("asked_when")
         for at, clause in enumerate(self.clauses):
@@ -57,12 +57,14 @@ class SentenceReader:
             stated = self._stated(clause, subject, group, later)
             known = {finding.key for finding in stated}
             granted = [finding for finding in granted if finding.key not in known]
-            record(scene, clause, self._corrected(clause, granted, group) + stated)
+            record(scene, self._corrected(clause, granted, group) + stated)
             if not stated and not granted and not clause.question:
-                record(scene, clause, self._unframed(clause))
+                record(scene, self._unframed(clause, subject, group))
         note_mentions(scene, clause.core, subject)
         if group.rest and (group.tense or group.form):
             self._subject, self._group = subject, group
+            if subject.kind in ("person", "we"):
+                scene.about_others = scene.speaker not in subject.names
 
     def _parse(self, clause: Clause) -> tuple[Subject, VerbGroup]:
         """The subject, said or understood, and the verb group."""
@@ -73,18 +75,27 @@ class SentenceReader:
                 return subject, group
         group = verb_group(tokens)
         if clause.link in ("who", "which"):
-            latest = self.scene.discourse.referents("he", "she", "person", "unknown", "thing")[:1]
             kind = "person" if clause.link == "who" else "thing"
-            return Subject(tuple(each.name for each in latest if each.name), kind), group
+            return Subject(self._name_before(clause), kind), group
         if self._subject and self._group and self._carries_on(clause):
             return self._subject._replace(implied=False), self._continued(clause, group)
-        if group.form == "s":
+        if group.form == "s" or (tokens and tokens[0].word in ("is", "has", "does")):
             name = self.scene.discourse.antecedent("unknown", "he", "she", "person", "thing")
             return Subject((name,), "unknown", implied=True) if name else NOBODY, group
+        if self.scene.about_others or clause.has("hearsay"):
+            return NOBODY, group
         return Subject((self.scene.speaker,), "person", implied=True), group
+
+    def _name_before(self, clause: Clause) -> tuple[str, ...]:
+        at = next(at for at, each in enumerate(self.clauses) if each is clause)
+        before = reversed(self.clauses[at - 1].core if at else [])
+        name = [token.text for token in takewhile(lambda token: token.name, before)]
+        return (" ".join(reversed(name)),) if name else ()
 
     def _carries_on(self, clause: Clause) -> bool:
         subject = self._subject
+        if clause.link != "and" and clause.core and clause.core[0].word == "like":
+            return False
         if subject and not subject.names and clause.link not in ("and", "or", "then", "but"):
             return subject.kind == "person"
         return not (subject and subject.implied)
@@ -112,7 +123,7 @@ class SentenceReader:
         found = from_verb(scene, clause, subject, group, self.own_frames[0]) or from_verb(
             scene, clause, subject, group, builtin_frames("verb_frames")
         )
-        if why := found and decisions.reason(scene, clause, later):
+        if why := found and decisions.reason(scene, later):
             found = [replace(each, reason=why) if each.kind == "holds" else each for each in found]
         found = self._corrected(clause, list(repairs.denied_after(scene, clause, found)), group)
         found += decisions.decided(scene, clause, subject, group, later)
@@ -130,9 +141,16 @@ class SentenceReader:
             for each in repairs.corrected(self.scene, clause, finding, is_change)
         ]
 
-    def _unframed(self, clause: Clause) -> list[Finding]:
-        question = self.question
-        if question and question.predicates and not self.scene.found:
-            if found := answered(self.scene, clause, question.predicates, question.about):
+    def _unframed(self, clause: Clause, subject: Subject, group: VerbGroup) -> list[Finding]:
+        scene, question = self.scene, self.question
+        greets = any(token.text == question.asker for token in clause.core) if question else False
+        if question and scene.span[0] < _LONGEST_ANSWER and not greets:
+            told = {finding.predicate for finding in scene.found[-8:]}
+            open_ = [predicate for predicate in question.predicates if predicate not in told]
+            if found := answered(scene, clause, open_, question.about):
                 return found
-        return repairs.repairs(self.scene, clause, self.clauses[:8])
+        return (
+            repairs.repairs(scene, clause, self.clauses[:8])
+            or gapped(scene, clause)
+            or associated(scene, clause, subject, group, self.clauses[:8])
+        )

@@ -40,11 +40,12 @@ def timed(
 ) -> Finding | None:
     """The claim that the clause makes about `base`, or None if it makes none."""
     effect = {"starting": "start", "stopping": "end"}.get(group.phase, frame.effect)
-    if frame.effect in ("end", "event"):
+    if frame.effect != "state":
         effect = frame.effect
     tense = _tense(frame, group, clause, effect)
     times = times_of(scene, clause, tense == "future")
-    if group.modal or (group.phase == "stopping" and frame.effect != "state"):
+    early = clause.has("for_the_day") or any("early to" in token.text for token in clause.times)
+    if group.modal or (effect == "end" and early):
         return None
     if group.negated:
         return _denied(scene, base, effect, group, clause)
@@ -55,7 +56,7 @@ def timed(
     if effect == "end":
         return replace(base, kind="ended", valid_to=times.until or times.start)
     if effect == "event":
-        return _event(base, tense, times)
+        return _event(base, times)
     if scene.clock.is_ahead(times.start) and tense == "past":
         return _planned(scene, base, effect, times, firm=False)
     if effect == "start":
@@ -76,7 +77,8 @@ def _tense(frame: Frame, group: VerbGroup, clause: Clause, effect: str) -> str:
         return group.tense
     if group.perfect or group.phase or "noun" in frame.flags:
         return "present"
-    copular = "be" in frame.elements[0].choices
+    choices = frame.elements[0].choices
+    copular = "be" in choices and not (group.rest and group.rest[0].lemma in choices)
     if group.form == "past" and not copular:
         return "past"
     # "I'm moving to Oslo" and "I start at Brio in June" have not happened yet.
@@ -120,7 +122,7 @@ def _planned(scene: Scene, base: Finding, effect: str, times: Times, firm: bool)
     return replace(base, valid_from=times.start, valid_to=end, planned=True)
 
 
-def _event(base: Finding, tense: str, times: Times) -> Finding | None:
+def _event(base: Finding, times: Times) -> Finding | None:
     return replace(base, valid_from=times.start, valid_to=times.until if times.since else None)
 
 
@@ -161,12 +163,23 @@ def _present_state(
 ) -> Finding | None:
     if times.until and not scene.clock.is_ahead(times.until) and times.since:
         return replace(base, valid_from=times.since, valid_to=times.until)
+    brief = times.duration and "year" not in times.duration and not group.perfect
+    if brief and not frame.flags.isdisjoint(("tenure", "passing")):
+        return None
     start = times.since
     if "tenure" in frame.flags and not (start or times.duration or clause.has("tenure")):
         return None
-    if times.duration and not start and (group.perfect or not group.tense or clause.has("now")):
+    if (
+        times.duration
+        and not start
+        and (group.perfect or "year" in times.duration or not brief or clause.has("now"))
+    ):
         start = scene.clock.ago(times.duration)
-    elif "passing" in frame.flags and (times.point or times.duration or times.until):
+    elif times.point and clause.has("onset"):
+        start = times.point
+    elif (times.point and group.form == "ing" and base.predicate == "works_at") or (
+        "passing" in frame.flags and (times.point or times.duration or times.until)
+    ):
         return None
     # "I have lived in Rome" tells of an experience, not of the present.
     simple_perfect = group.perfect and group.form == "past" and not group.copula

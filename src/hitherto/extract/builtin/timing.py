@@ -19,6 +19,11 @@ _DURATION = re.compile(
     re.IGNORECASE,
 )
 _DATE_PREPOSITION = re.compile(r"\b(?:in|within|next|last|twice|once|days|times|hours) $", re.I)
+_ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
+_NTH_YEAR = re.compile(
+    rf"\b({_ORDINALS}|(\d\d?)(?:st|nd|rd|th))(?= (?:wedding |work )?anniversary)", re.I | re.A
+)
+_LONE_YEAR = re.compile(r"(?:^|\b(?:was|meant|that)\s|, )((?:19|20)\d\d)(?=[.,!]|$| not)")
 _PREFERENCES: tuple[Prefer, ...] = ("past", "future")
 
 
@@ -68,10 +73,15 @@ def mark_times(text: str, tokens: list[Token], clock: Clock) -> list[Token]:
         if not _DATE_PREPOSITION.search(sentence[max(0, match.start() - 12) : match.start()]):
             duration = _duration(match[1].lower(), match[2].lower())
             add(start + match.start(), start + match.end(), duration)
+    for match in _NTH_YEAR.finditer(sentence):
+        count = match[2] or _ORDINALS.split("|").index(match[1].lower()) + 1
+        add(start + match.start(), start + match.end(), f"{count} years")
     ahead = any(token.form == "ing" or token.among("foresight") for token in tokens)
     for prefer in _PREFERENCES[: 1 + ahead]:
         for mention in find(sentence, clock.moment, clock.zone, prefer):
             add(start + mention.start, start + mention.end)
+    for match in _LONE_YEAR.finditer(sentence):
+        add(start + match.start(1), start + match.end(1))
     marked, covered = [], 0
     for token in tokens:
         if token.start >= covered and token.start in spans:

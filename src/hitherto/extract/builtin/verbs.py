@@ -54,10 +54,12 @@ def _take(group: VerbGroup, tokens: Sequence[Token], words: Sequence[str], at: i
     if length := length_at("negation", words, at):
         group.negated, group.never = True, group.never or token.word == "never"
         return length
+    if token.word in ("all", "both") and at + 1 < len(tokens) and not tokens[at + 1].name:
+        return 1
     for phase in _PHASES:
         length = length_at(phase, words, at)
         after = tokens[at + length : at + length + 1]
-        if length and after and (after[0].form in ("base", "ing") or after[0].word == "be"):
+        if length and after and (after[0].form == "ing" or _is_base(after[0])):
             if phase == "formerly" and group.copula:
                 return 0
             pending = group.copula and token.form == "ing" and group.tense != "past"
@@ -90,3 +92,7 @@ def _take_auxiliary(group: VerbGroup, token: Token, after: Token) -> bool:
 
 def _tense_of(token: Token) -> str:
     return {"past": "past", "ing": "future"}.get(token.form, "present")
+
+
+def _is_base(token: Token) -> bool:
+    return token.word == "be" or (bool(token.form) and token.word == token.lemma)

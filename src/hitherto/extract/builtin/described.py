@@ -1,0 +1,154 @@
+"""Objects that are described, not named: titles, possessions, pets, tastes and allergens."""
+
+from hitherto.extract.builtin.lexicon import is_a, is_common, length_at, singular, words
+from hitherto.extract.builtin.phrases import (
+    Phrase,
+    after_determiner,
+    common_thing,
+    content_run,
+    described_name,
+    head_at,
+    name_at,
+    text_of,
+    word_at,
+)
+from hitherto.extract.builtin.sorts import Filler, Site, sorts
+from hitherto.extract.builtin.tokens import said
+from hitherto.timeline.names import name_key
+
+_TRADES = ("ologist", "icist", "therapist", "ician", "grapher", "smith", "keeper")
+
+
+def title(site: Site, at: int, sure: bool = True) -> Phrase | None:
+    tokens = site.tokens
+    start = after_determiner(tokens, at)
+    if word_at(tokens, start) == "'s" or word_at(tokens, at) in ("my", "your", "his", "her", "no"):
+        return None
+    while start < len(tokens) and tokens[start].among("plain_adjective"):
+        start += 1
+    end = head_at(tokens, start, "title")
+    if not end and word_at(tokens, (run := content_run(tokens, start, 3)) - 1).endswith(_TRADES):
+        end = run if run > start and tokens[run - 1].word not in words("not_a_job") else None
+    fit = 2 if end else 0
+    if not end and not sure and (thing := common_thing(site.scene, tokens, start)):
+        end = thing.end
+    if not end or any(token.among("not_a_job") for token in tokens[at:end]):
+        return None
+    if fit and singular(tokens[end - 1].word) != tokens[end - 1].word:
+        return None
+    if word_at(tokens, end) == "of" and tokens[end - 1].word in words("chief"):
+        field = content_run(tokens, end + 1, 3)
+        if field > end + 1 and tokens[end + 1].word in words("field"):
+            end = field
+    if end - start == 1 and sure and tokens[start].word in words("bare_title"):
+        return Phrase(tokens[start].text, end) if word_at(tokens, end) == "at" else None
+    return Phrase(text_of(site.scene, tokens, start, end), end, fit)
+
+
+def listed(word_class: str) -> Filler:
+    def fill(site: Site, at: int) -> Phrase | None:
+        tokens = site.tokens
+        while length := length_at("degree", said(tokens), at):
+            at += length
+        end = at + length_at(word_class, said(tokens), at)
+        if end == at or (content_run(tokens, end) > end and not tokens[end].form):
+            return None
+        return Phrase(text_of(site.scene, tokens, at, end), end, 2)
+
+    return fill
+
+
+def liked(site: Site, at: int) -> Phrase | None:
+    if word_at(site.tokens, at) == "the":
+        named = described_name(site.scene, site.tokens, at, "group")
+        return named if named and word_at(site.tokens, named.end) != "'s" else None
+    return common_thing(site.scene, site.tokens, at)
+
+
+def substance(site: Site, at: int) -> Phrase | None:
+    return common_thing(site.scene, site.tokens, after_determiner(site.tokens, at))
+
+
+def allergen(site: Site, at: int) -> Phrase | None:
+    """Nobody is allergic to meetings or to Mondays."""
+    if not (found := substance(site, at)):
+        return None
+    last = site.tokens[found.end - 1].word
+    odd = is_common(last) or last.endswith("ing") or sorts(site.scene, found.text)
+    return found if is_a(last, "allergen") or not odd else None
+
+
+def possession(site: Site, at: int, sure: bool = True) -> Phrase | None:
+    tokens = site.tokens
+    start = after_determiner(tokens, at)
+    if word_at(tokens, at) in ("your", "no", "that", "any"):
+        return None
+    while start < len(tokens) and (
+        tokens[start].among("plain_adjective") or tokens[start].among("count")
+    ):
+        start += 1
+    end = head_at(tokens, start, "possession")
+    branded = word_at(tokens, start) in words("brand") or word_at(tokens, start + 1) in words(
+        "brand"
+    )
+    if branded and (start > at or not sure):
+        end = end or content_run(tokens, start)
+    if end and not any(token.among("not_owned") for token in tokens[at:end]):
+        return Phrase(text_of(site.scene, tokens, start, end), end, 2)
+    return None if sure or start == at else common_thing(site.scene, tokens, start)
+
+
+def vehicle(site: Site, at: int) -> Phrase | None:
+    found = possession(site, at)
+    return found if found and word_at(site.tokens, at) in ("a", "an", "my") else None
+
+
+def branded(site: Site, at: int) -> Phrase | None:
+    """After `my`: a thing known by its make. `My car` alone would only blur `a Subaru`."""
+    found = possession(site, at - 1)
+    return found if found and not words("brand").isdisjoint(name_key(found.text).split()) else None
+
+
+def allergy(site: Site, at: int) -> Phrase | None:
+    """The allergen in `a severe tree nut allergy`."""
+    tokens = site.tokens
+    start = after_determiner(tokens, at)
+    start += word_at(tokens, start) in words("severity")
+    for end in range(start + 1, content_run(tokens, start)):
+        if tokens[end].word in ("allergy", "allergies") and tokens[end - 1].word != "food":
+            return Phrase(text_of(site.scene, tokens, start, end), end + 1, 2)
+    return None
+
+
+def pet(site: Site, at: int) -> Phrase | None:
+    """A pet's name if it is given, else its kind."""
+    tokens = site.tokens
+    start = after_determiner(tokens, at)
+    heads = [h for h in range(start, content_run(tokens, start, 5)) if is_a(tokens[h].word, "pet")]
+    if not heads or any(token.among("not_owned") for token in tokens[start : heads[-1]]):
+        return None
+    head = heads[-1]
+    link = word_at(tokens, head + 1) in ("called", "named", ",", "(", ":")
+    loose = word_at(tokens, head + 1) != ","
+    if named := name_at(site.scene, tokens, head + 1 + link, loose):
+        return named._replace(fit=3)
+    if head_at(tokens, start, "pet") is None or word_at(tokens, head + 1) == "'s":
+        return None
+    kind = singular(tokens[head].word)
+    return Phrase(next((k for k in ("dog", "cat") if kind in words(k)), kind), head + 1, 2)
+
+
+def pet_name(site: Site, at: int) -> Phrase | None:
+    found = pet(site, at)
+    return found if found and found.fit == 3 else None
+
+
+def noun(noun_class: str) -> Filler:
+    def fill(site: Site, at: int) -> Phrase | None:
+        end = head_at(site.tokens, at, noun_class)
+        start = after_determiner(site.tokens, at)
+        while end and start < end - 1 and site.tokens[start].among("plain_adjective"):
+            start += 1
+        return Phrase(text_of(site.scene, site.tokens, start, end), end, 2) if end else None
+
+    return fill
