@@ -101,7 +101,7 @@ def _without_command(options: list[str]) -> int:
         print(_overview())
     else:
         raise InvalidInput(
-            f"Expected a command, not only {' '.join(options)}. `{program()} --help` lists them."
+            f"Expected a command, then its options. `{program()} --help` lists the commands."
         )
     return 0
 
@@ -125,4 +125,4 @@ def _overview(prefix: str = "") -> str:
     for title, rows in (panels | {"Options of every command": _OPTIONS}).items():
         if rows:
             lines += ["", bold(title), *(f"  {name:<15} {text}" for name, text in rows.items())]
-    return "\n".join(lines)
+    return "\n".join([*lines, "", f"`{program()} --version` gives the version."])

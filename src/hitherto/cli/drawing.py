@@ -32,7 +32,7 @@ class Axis:
         >>> Axis(0, 99, 10, "=-.>").bar(Bound("", 20, 45), None, is_believed=True)
         '  --=====>'
         """
-        held, maybe, dropped, onward = self.marks
+        held, maybe, dropped, onward = list(self.marks)
         begins = [self.column(m) for m in (start[1:] if start else (self.first, self.first))]
         ends = [self.column(m) for m in (end[1:] if end else (FOREVER, FOREVER))]
         sure = range(begins[1], ends[0] + 1) if start else range(0)

@@ -20,11 +20,15 @@ def when(time: datetime | str | None, zone: str = "UTC") -> str:
 
     >>> when("2026-03-14T23:30:05Z", "Asia/Tokyo"), when("2026-03")
     ('2026-03-15 08:30', '2026-03')
+    >>> when("2026-03-14T09:00..2026-03-15", "Asia/Tokyo")
+    '2026-03-14 09:00..2026-03-15'
     """
-    from hitherto.timeline.bounds import time_zone
+    from hitherto.timeline.bounds import parse_bound, time_zone, to_datetime
 
+    if isinstance(time, str) and ".." in time:
+        return "..".join(when(end.strip(), zone) for end in time.split(".."))
     if isinstance(time, str) and "T" in time:
-        time = datetime.fromisoformat(time)
+        time = to_datetime(parse_bound(time, zone).earliest)
     if not isinstance(time, datetime):
         return time or ""
     try:

@@ -89,8 +89,10 @@ def did_you_mean(names: Sequence[str]) -> str:
 
 
 def warn_of_edits(call: Call, cited: Iterable["Fact | Note"]) -> None:
-    for path in call.space.edited_files(dict.fromkeys(one.path for one in cited)):
-        warn(f"{call.file(path)} was edited. To take the edit in: {call.command('sync')}")
+    paths, most = list(dict.fromkeys(one.path for one in cited)), call.db.settings.max_items
+    for start in range(0, len(paths), most):
+        for path in call.space.edited_files(paths[start : start + most]):
+            warn(f"{call.file(path)} was edited. To take the edit in: {call.command('sync')}")
 
 
 @contextmanager

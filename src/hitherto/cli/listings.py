@@ -137,7 +137,8 @@ def spaces(
     call: Call, prefix: Annotated[str, Either("Only ids that start so, such as acme:")] = ""
 ) -> None:
     found = call.db.space_ids(prefix.removesuffix("*"))
-    call.show({"items": found, "next_cursor": None}, lambda: [say(one) for one in found])
+    if found or call.json:
+        call.show({"items": found, "next_cursor": None}, lambda: say("\n".join(found)))
     if not found:
         tell(f"No spaces found in {call.db.settings.data}.")
 
