@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 from hitherto.errors import HithertoError
 
 if TYPE_CHECKING:
+    from hitherto.client.asynchronous import AsyncClient
+    from hitherto.client.blocking import Client
     from hitherto.space.database import Hitherto
     from hitherto.space.space import Space
     from hitherto.timeline.inputs import Claim, Message
@@ -14,7 +16,9 @@ if TYPE_CHECKING:
     from hitherto.timeline.values import Money
 
 __all__ = [
+    "AsyncClient",
     "Claim",
+    "Client",
     "Commit",
     "Fact",
     "Hitherto",
@@ -27,7 +31,9 @@ __all__ = [
 
 # Loaded on first use, so that the command line starts quickly.
 _HOMES = {
+    "AsyncClient": "client.asynchronous",
     "Claim": "timeline.inputs",
+    "Client": "client.blocking",
     "Commit": "timeline.results",
     "Fact": "timeline.results",
     "Hitherto": "space.database",

@@ -40,7 +40,7 @@ class Binder:
     def bind(
         self, path: Mapping[str, str], query: bytes, body: bytes, settings: Settings
     ) -> dict[str, Any]:
-        given = {name: value for name, value in path.items() if name in self._names}
+        given: dict[str, Any] = {name: value for name, value in path.items() if name in self._names}
         given |= _given(validated(self.query_model, self._read_query(query, settings), "query"))
         if self._route.method in ("POST", "PUT"):
             fields = parse_json(body, "body") if body.strip() else {}

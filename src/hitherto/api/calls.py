@@ -1,20 +1,28 @@
 """What a route's function is given."""
 
 import asyncio
+import hmac
+import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 from weakref import WeakValueDictionary
 
+from pydantic_core import to_jsonable_python
 from starlette.requests import Request
 
 from hitherto.api.lanes import Answer, Lane, Lanes
 from hitherto.api.observing import Metrics
+from hitherto.errors import InvalidInput
 from hitherto.service.access import Key
-from hitherto.service.gate import Gate
+from hitherto.service.gate import Gate, bearer_secret
 from hitherto.space.base import Role
 from hitherto.space.database import Hitherto
+from hitherto.space.once import Once
 from hitherto.space.space import Space
+
+LONGEST_IDEMPOTENCY_KEY = 255
 
 
 class Service:
@@ -65,6 +73,21 @@ class Call:
 
     def space_ids(self, prefix: str = "") -> list[str]:
         return self.service.gate.space_ids(self.key, self.role, prefix)
+
+    def once(self, arguments: Mapping[str, Any]) -> Once | None:
+        """The request's `Idempotency-Key`, which counts only for this API key."""
+        given = self.request.headers.get("idempotency-key")
+        if given is None:
+            return None
+        if not 0 < len(given) <= LONGEST_IDEMPOTENCY_KEY:
+            raise InvalidInput(f"Idempotency-Key: give 1 to {LONGEST_IDEMPOTENCY_KEY} characters")
+        secret = bearer_secret(self.request.headers["authorization"]).encode()
+
+        def digest(*parts: object) -> str:
+            text = json.dumps([given, *parts], sort_keys=True)
+            return hmac.new(secret, text.encode(), "sha256").hexdigest()[:32]
+
+        return Once(digest(), digest(self.request.scope["path"], to_jsonable_python(arguments)))
 
     async def run(self, lane: Lane, work: Callable[[], Answer]) -> Answer:
         owner = self.request.path_params.get("space") or f"/{self.key.id}"

@@ -3,9 +3,10 @@
 import asyncio
 import os
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
+from typing import Any, Literal
 
 from hitherto.api.bodies import pieces
 from hitherto.api.calls import Call
@@ -14,6 +15,7 @@ from hitherto.errors import HithertoError, InvalidInput
 from hitherto.service.routes import SPACE_PATH
 from hitherto.space.base import expected_failures
 from hitherto.space.ingest import Ingested
+from hitherto.space.repeating import perform_once
 
 endpoints = Endpoints("Write")
 
@@ -40,25 +42,18 @@ async def ingest(
     `filename` is only its name, which tells its format and names its conversation.
     """
     _check_upload(filename, call.request.headers.get("content-type", ""))
+    reading = {"format": format, "records": records, "date_order": date_order}
+    defaults = {"conversation": conversation, "speaker": speaker, "at": at}
+    writing = {"skip_invalid": skip_invalid, "dry_run": dry_run}
+    purpose = {"reason": reason, "on_behalf_of": on_behalf_of}
+    options: dict[str, Any] = {**reading, **defaults, **writing, **purpose}
+    space = call.space
     with expected_failures(), TemporaryDirectory(prefix="hitherto-") as folder:
         path = Path(folder, filename)
-        with path.open("wb") as file:
-            async for piece in pieces(call.request, call.service.settings):
-                await asyncio.to_thread(file.write, piece)
-        work = partial(
-            call.space.ingest,
-            path,
-            format=format,
-            records=records,
-            conversation=conversation,
-            speaker=speaker,
-            at=at,
-            date_order=date_order,
-            skip_invalid=skip_invalid,
-            dry_run=dry_run,
-            reason=reason,
-            on_behalf_of=on_behalf_of,
-        )
+        digest = await _receive(call, path)
+        work = partial(space.ingest, path, **options)
+        if once := call.once({"filename": filename, "file": digest, **options}):
+            work = partial(perform_once, space, once, "ingest", {"files": path, **options})
         try:
             result = await call.run("slow", work)
         except HithertoError as error:
@@ -67,6 +62,16 @@ async def ingest(
     for skipped in result.skipped:
         skipped.place = skipped.place and skipped.place.replace(folder + os.sep, "")
     return result
+
+
+async def _receive(call: Call, path: Path) -> str:
+    """Save the body, and give its hash."""
+    digest = sha256()
+    with path.open("wb") as file:
+        async for piece in pieces(call.request, call.service.settings):
+            digest.update(piece)
+            await asyncio.to_thread(file.write, piece)
+    return digest.hexdigest()
 
 
 def _check_upload(name: str, content_type: str) -> None:

@@ -41,6 +41,7 @@ def create_key(
         expires_at=expires_at,
         rate_limit=rate_limit,
         by=call.key,
+        once=call.once({"key": [name, role, spaces, read_spaces, expires_at, rate_limit]}),
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
+from hitherto.api.calls import LONGEST_IDEMPOTENCY_KEY
 from hitherto.api.endpoints import Endpoint
 from hitherto.service.problems import MEDIA_TYPE, Problem
 
@@ -37,11 +38,12 @@ _PROBLEMS = {
     "429": "The key's rate limit. See `Retry-After`.",
     "default": "Any other failure.",
 }
-_IDEMPOTENCY_KEY = {
+_ALSO_IDEMPOTENT = ("create_key", "graphiti_messages")
+_IDEMPOTENCY_KEY: Schema = {
     "name": "Idempotency-Key",
     "in": "header",
     "description": "A repeat with the same key writes nothing, and gives the first answer.",
-    "schema": {"type": "string", "minLength": 1, "maxLength": 255},
+    "schema": {"type": "string", "minLength": 1, "maxLength": LONGEST_IDEMPOTENCY_KEY},
 }
 
 
@@ -141,7 +143,7 @@ def _parameters(endpoint: Endpoint, query: Schema) -> list[Schema]:
         else:
             parameter["schema"] = schema
         parameters.append(parameter | _meaning(name))
-    if route.method == "POST" and "space" in in_path:
+    if route.method == "POST" and ("space" in in_path or route.name in _ALSO_IDEMPOTENT):
         parameters.append(_IDEMPOTENCY_KEY)
     return parameters
 

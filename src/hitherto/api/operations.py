@@ -7,6 +7,7 @@ from hitherto.api.calls import Call
 from hitherto.api.endpoints import Endpoint
 from hitherto.api.lanes import Lane
 from hitherto.service.routes import Route, space_routes
+from hitherto.space.repeating import perform_once
 
 # These may wait on a model, or go through a whole space.
 _SLOW = {"ask", "audit", "communities", "doctor", "export", "reextract", "verify"}
@@ -26,7 +27,10 @@ def _endpoint(route: Route) -> Endpoint:
     def perform(call: Call, **arguments: Any) -> Any:
         if can_defer and not arguments.setdefault("wait", False):
             call.status = 202
-        return getattr(call.space, route.name)(**arguments)
+        once = call.once(arguments) if route.method == "POST" else None
+        if once is None or arguments.get("dry_run"):
+            return getattr(call.space, route.name)(**arguments)
+        return perform_once(call.space, once, route.name, arguments)
 
     lane: Lane = "read" if route.role == "reader" else "write"
     if route.name in _SLOW or route.role == "admin":

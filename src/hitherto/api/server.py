@@ -1,5 +1,6 @@
 """`serve`: the HTTP API, the job workers and the file watcher in one process."""
 
+import asyncio
 import signal
 import socket
 import sys
@@ -58,23 +59,29 @@ def serve(
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=settings.drain_seconds,
         )
-        server = _Server(config, service.stopping)
+        server = _Server(config, service)
         running.enter_context(_signals_to(server))
         db.start_workers()
-        running.callback(db.stop_workers)
+        running.callback(db.stop_workers, 0)
         running.callback(Watcher(db).start().stop)
         announce(_url(listener), admin_key)
         server.run([listener])
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, stopping: threading.Event) -> None:
+    def __init__(self, config: uvicorn.Config, service: Service) -> None:
         super().__init__(config)
-        self._stopping = stopping
+        self._service = service
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self._stopping.set()
+        self._service.stopping.set()
         super().handle_exit(sig, frame)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Jobs drain at the same time as requests, which also ends any request's wait for one."""
+        await asyncio.gather(
+            asyncio.to_thread(self._service.db.stop_workers), super().shutdown(sockets)
+        )
 
 
 @contextmanager

@@ -26,6 +26,8 @@ def serve(
 
     from hitherto.api import server
 
+    call.settings["embed_in_background"] = True
+
     def announce_as_json(url: str, admin_key: str | None) -> None:
         print_json({"url": url, "admin_key": admin_key})
         sys.stdout.flush()
@@ -103,4 +105,4 @@ def _keys(call: Call) -> "Keys":
 
 
 def _minute(moment: "datetime | None") -> str | None:
-    return moment and f"{moment:%Y-%m-%d %H:%M}Z"
+    return f"{moment:%Y-%m-%d %H:%M}Z" if moment else None

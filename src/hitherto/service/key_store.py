@@ -17,14 +17,16 @@ STEPS = {
     "002-key-log": """
         CREATE TABLE hitherto_key_log (id text PRIMARY KEY, fields text NOT NULL)
     """,
+    "003-key-salt": "ALTER TABLE hitherto_keys ADD COLUMN salt text",
 }
+Action = Literal["created", "revoked", "replaced"]
 
 
 class KeyEvent(Result):
     """A key was made or revoked, or `HITHERTO_ADMIN_KEY` replaced its secret."""
 
     at: datetime
-    action: Literal["created", "revoked", "replaced"]
+    action: Action
     key_id: str
     actor: str
 
@@ -61,24 +63,39 @@ class KeyStore:
         rows = self._database.rows("SELECT fields FROM hitherto_key_log ORDER BY id")
         return [KeyEvent.model_validate_json(row[0]) for row in rows]
 
+    def salt(self, key_id: str) -> str:
+        (row,) = self._database.rows("SELECT salt FROM hitherto_keys WHERE id = ?", [key_id])
+        return str(row[0])
+
+    def add(self, key: Key, event: KeyEvent, secret_hash: str, salt: str) -> bool:
+        """False, with nothing changed, if there is a key with this id."""
+        with self._database.transaction() as db:
+            row = [key.id, secret_hash, key.model_dump_json(), salt]
+            sql = "INSERT INTO hitherto_keys VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+            if is_new := bool(db.execute(sql, row).rowcount):
+                _log(db, event)
+        return is_new
+
     def save(self, key: Key, event: KeyEvent, secret_hash: str | None = None) -> None:
         """Store a key and log why, both or neither. With no hash, its secret stays as it is."""
         fields = key.model_dump_json()
-        event_id = f"{event.at.isoformat(timespec='microseconds')} {key.id} {event.action}"
         with self._database.transaction() as db:
             if secret_hash is None:
                 db.execute("UPDATE hitherto_keys SET fields = ? WHERE id = ?", [fields, key.id])
             else:
                 db.execute(
-                    "INSERT INTO hitherto_keys VALUES (?, ?, ?) ON CONFLICT (id) "
+                    "INSERT INTO hitherto_keys VALUES (?, ?, ?, NULL) ON CONFLICT (id) "
                     "DO UPDATE SET hash = excluded.hash, fields = excluded.fields",
                     [key.id, secret_hash, fields],
                 )
-            db.execute(
-                "INSERT INTO hitherto_key_log VALUES (?, ?) ON CONFLICT DO NOTHING",
-                [event_id, event.model_dump_json()],
-            )
+            _log(db, event)
 
     def _keys(self, condition: str, *parameters: str) -> list[Key]:
         rows = self._database.rows(f"SELECT fields FROM hitherto_keys {condition}", parameters)
         return [Key.model_validate_json(row[0]) for row in rows]
+
+
+def _log(db: Connection, event: KeyEvent) -> None:
+    event_id = f"{event.at.isoformat(timespec='microseconds')} {event.key_id} {event.action}"
+    sql = "INSERT INTO hitherto_key_log VALUES (?, ?) ON CONFLICT DO NOTHING"
+    db.execute(sql, [event_id, event.model_dump_json()])

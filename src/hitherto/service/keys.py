@@ -1,23 +1,24 @@
 """Making, checking and revoking API keys. Only a hash of each secret is kept."""
 
+import hmac
 import logging
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from hashlib import sha256
-from typing import Any
 
 from pydantic import Field
 
 from hitherto.errors import Conflict, Forbidden, InvalidInput, NotFound, Unauthorized
 from hitherto.record.space_ids import check_space_id
 from hitherto.service.access import EVERY_SPACE, Key
-from hitherto.service.key_store import KeyEvent, KeyStore
+from hitherto.service.key_store import Action, KeyEvent, KeyStore
 from hitherto.space.base import Role
 from hitherto.space.database import Hitherto, local_actor
 from hitherto.space.drafting.checks import at_place, bound_text, check_names
 from hitherto.space.drafting.draft import random_id
+from hitherto.space.once import Once
 from hitherto.timeline.bounds import parse_bound, to_datetime
 from hitherto.timeline.inputs import Input, Name, Time
 from hitherto.timeline.ontology import duration
@@ -63,6 +64,7 @@ class Keys:
         expires_at: str | datetime | None = None,
         rate_limit: int | None = None,
         by: Key | None = None,
+        once: Once | None = None,
     ) -> NewKey:
         """`expires_at` is a time, or a duration such as `90d`."""
         given = {"name": name, "role": role, "spaces": spaces, "read_spaces": read_spaces}
@@ -73,16 +75,14 @@ class Keys:
             self._check_pattern(pattern)
         key = Key(
             **wanted.model_dump(exclude={"expires_at"}),
-            id=random_id("key_"),
+            id=f"key_{once.key[:20]}" if once else random_id("key_"),
             created_at=self._now(),
             created_by=_actor(by),
             expires_at=self._expiry(wanted.expires_at),
         )
         if by is not None:
             key = self._held_within(key, by)
-        secret = f"hk_{secrets.token_hex(24)}"
-        self._save(key, "created", key.created_by, secret)
-        return NewKey(**key.model_dump(), key=secret)
+        return self._add(key, once.request if once else secrets.token_hex(24))
 
     def all(self, by: Key | None = None) -> list[Key]:
         """The keys that `by` could have made, revoked ones too, oldest first."""
@@ -125,6 +125,17 @@ class Keys:
             return self.create("admin", "admin", [EVERY_SPACE]).key
         return None
 
+    def _add(self, key: Key, seed: str) -> NewKey:
+        """The secret comes from `seed`, which is never stored, so a repeat gets the same one."""
+        salt = secrets.token_hex(24)
+        event = KeyEvent(at=key.created_at, action="created", key_id=key.id, actor=key.created_by)
+        if self._store.add(key, event, _hashed(_secret(salt, seed)), salt):
+            _log(event)
+        secret = _secret(self._store.salt(key.id), seed)
+        if (stored := self._store.with_hash(_hashed(secret))) is None:
+            raise Conflict(f"This Idempotency-Key was used for another request, to make {key.id}.")
+        return NewKey(**stored.model_dump(), key=secret)
+
     def _set_admin_secret(self, secret: str) -> None:
         if not (secret and secret.isascii() and secret.isprintable()):
             raise InvalidInput("HITHERTO_ADMIN_KEY must be printable ASCII, to fit in a header.")
@@ -142,7 +153,7 @@ class Keys:
             created_at=self._now(),
             created_by=local_actor(),
         )
-        action = "replaced" if self._store.with_id(key.id) else "created"
+        action: Action = "replaced" if self._store.with_id(key.id) else "created"
         self._save(key, action, key.created_by, secret)
 
     def _held_within(self, key: Key, maker: Key) -> Key:
@@ -177,13 +188,21 @@ class Keys:
             raise InvalidInput(f"expires_at: {given!r} must be later than now, and before 9999")
         return to_datetime(moment)
 
-    def _save(self, key: Key, action: Any, actor: str, secret: str | None = None) -> None:
+    def _save(self, key: Key, action: Action, actor: str, secret: str | None = None) -> None:
         event = KeyEvent(at=self._now(), action=action, key_id=key.id, actor=actor)
         self._store.save(key, event, secret and _hashed(secret))
-        log.info("key %s", action, extra={"fields": {"key": key.id, "actor": actor}})
+        _log(event)
 
     def _now(self) -> datetime:
         return to_datetime(self._clock())
+
+
+def _log(event: KeyEvent) -> None:
+    log.info("key %s", event.action, extra={"fields": {"key": event.key_id, "actor": event.actor}})
+
+
+def _secret(salt: str, seed: str) -> str:
+    return "hk_" + hmac.new(salt.encode(), seed.encode(), "sha256").hexdigest()[:48]
 
 
 def _actor(key: Key | None) -> str:

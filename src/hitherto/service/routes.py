@@ -9,7 +9,7 @@ from functools import cache, cached_property, reduce
 from operator import or_
 from pathlib import PurePath
 from types import NoneType, UnionType
-from typing import Any, Generic, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Generic, Literal, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, Field, SkipValidation, TypeAdapter
 
@@ -36,6 +36,7 @@ class Listing(Result, Generic[Item]):
     commit: int = Field(0, description="The commit that answered.")
     as_of: str | None = Field(None, description="The time that was asked about, resolved.")
     pending: int = Field(0, description="How many messages still wait for extraction.")
+    notice: str | None = Field(None, description="Something to know about how it was answered.")
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,7 @@ def _wire_type(annotation: Any, place: Place) -> Any:
     models = [m for m in members if isinstance(m, type) and issubclass(m, BaseModel)]
     if models and any(get_origin(member) is Mapping for member in members):
         # The operation checks these itself, so that its errors read the same everywhere.
-        members = [SkipValidation.__class_getitem__(models[0]), *({NoneType} & set(members))]
+        members = [Annotated[models[0], SkipValidation], *({NoneType} & set(members))]
     lists = [member for member in members if get_origin(member) in _COLLECTIONS]
     if lists and place == "query":
         members = [member for member in members if member is not str]

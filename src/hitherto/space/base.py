@@ -13,6 +13,7 @@ from hitherto.space.committing import Author, Writer
 from hitherto.space.deployment import Deployment
 from hitherto.space.drafting.checks import check_names, check_texts
 from hitherto.space.drafting.draft import Draft
+from hitherto.space.once import Once
 from hitherto.space.reading import Reading, When, begin_reading
 from hitherto.space.store import Store
 from hitherto.timeline.inputs import Id, Input, Text
@@ -75,6 +76,7 @@ class SpaceBase:
         self._deployment = deployment
         self._settings = deployment.settings
         self._actor = actor
+        self._once: Once | None = None
 
     def __repr__(self) -> str:
         return f"<Space {self.id!r}>"
@@ -102,7 +104,7 @@ class SpaceBase:
         given = validated(_Purpose, {"reason": reason, "on_behalf_of": on_behalf_of}, "write")
         check_texts(self._settings, reason=given.reason)
         check_names(self._settings, on_behalf_of=given.on_behalf_of)
-        author = Author(self._actor, given.reason, given.on_behalf_of)
+        author = Author(self._actor, given.reason, given.on_behalf_of, self._once)
         with self._store() as store:
             yield Writer(store, self._deployment.defaults, self._deployment.clock, author)
 

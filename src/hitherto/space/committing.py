@@ -16,6 +16,7 @@ from hitherto.space.drafting.checks import at_place
 from hitherto.space.drafting.draft import Draft, present
 from hitherto.space.drafting.refiling import change_ontology
 from hitherto.space.drafting.versioning import settle
+from hitherto.space.once import Once
 from hitherto.space.store import Store, head_view
 from hitherto.space.summary import summarise, unchanged
 from hitherto.timeline.bounds import to_datetime
@@ -32,6 +33,7 @@ class Author(NamedTuple):
     actor: str
     reason: str | None = None
     on_behalf_of: str | None = None
+    once: Once | None = None
 
 
 @dataclass
@@ -67,7 +69,9 @@ class Writer:
         with store.index.transaction(write=True) as db:
             state = store.state(db)
             store.check_undamaged(db)
-            head = state.position
+            head, once = state.position, None if dry_run else self.author.once
+            if once:
+                once.check(head_view(db, state))
             draft = Draft(db, head, max(self.clock(), head.time + 1), store.settings)
             opening = self._begin(draft, head_view(db, state))
             fill(draft)
@@ -81,6 +85,9 @@ class Writer:
                 apply_header(db, self._unwritten(draft))
                 preview = summarise(View(db, draft.number, draft.time), draft, with_lists)
                 return preview.model_copy(update={"dry_run": True})
+            if once:
+                draft.add_now("idempotency", once.entry())
+                once.has_begun = True
             stored = store.ledger.append(
                 head, draft.time, self.author.actor, RULES_VERSION, draft.entries
             )

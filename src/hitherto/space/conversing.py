@@ -83,6 +83,8 @@ class Conversing(SpaceBase):
             # Before the commit, so that no crash leaves an accepted message without its job.
             queue.add([ticket._replace(needs_model=int(needs_model))])
             job_ids.append(ticket.id)
+            if once := writer.author.once:
+                once.kept["job_id"] = ticket.id
 
         commit = writer.commit(fill)
         deployment.workers.wake()

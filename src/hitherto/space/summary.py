@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from hitherto.index.encoding import EACH, each
+from hitherto.index.encoding import EACH, each, load
 from hitherto.index.facts import build_facts
 from hitherto.index.notes import build_notes, note_versions
 from hitherto.index.versions import Version, select_versions
 from hitherto.index.view import View
 from hitherto.space.drafting.draft import Draft
-from hitherto.timeline.results import Commit, Fact, Note
+from hitherto.timeline.results import Commit, Fact, Note, Rejection, Usage
+
+# The second test lets SQLite use its partial index.
+_SUPERSEDED = "until = ? AND until < 4611686018427387904"
 
 
 def unchanged(view: View) -> Commit:
@@ -28,12 +31,33 @@ def summarise(view: View, draft: Draft, with_lists: bool) -> Commit:
     if with_lists and (kinds["version"] or kinds["outcome"]):
         new = each(entry.number for entry in draft.entries if entry.kind == "version")
         commit.added = _facts(view, f"entry IN {EACH}", new)
-        # The second test lets SQLite use its partial index.
-        commit.superseded = _facts(view, "until = ? AND until < 4611686018427387904", view.known)
+        commit.superseded = _facts(view, _SUPERSEDED, view.known)
     if with_lists and kinds["note"]:
         commit.notes = _notes(
             view, {entry.number for entry in draft.entries if entry.kind == "note"}
         )
+    return commit
+
+
+def recalled(view: View) -> Commit:
+    """What the view's own commit did, read back from the index."""
+    number, commit = view.known, unchanged(view)
+    first = view.commit(number - 1).last_entry + 1 if number > 1 else 1
+    span, own = (first, view.commit(number).last_entry), "entry BETWEEN ? AND ?"
+    commit.messages = view.scalar(f"SELECT count(*) FROM messages WHERE {own}", *span)
+    commit.claims = view.scalar(f"SELECT count(*) FROM claims WHERE {own}", *span)
+    commit.added = _facts(view, own, *span)
+    commit.superseded = _facts(view, _SUPERSEDED, number)
+    commit.notes = _notes(view, set(view.column(f"SELECT entry FROM notes WHERE {own}", *span)))
+    for kind, text in view.rows(f"SELECT kind, fields FROM documents WHERE {own}", *span):
+        if kind == "extraction":
+            commit.usage += Usage(**load(text).get("usage", {}))
+        elif kind == "rejection":
+            found = load(text)
+            said = view.scalar("SELECT id FROM messages WHERE entry = ?", found.get("message"))
+            commit.rejected.append(
+                Rejection(reason=found["reason"], message_id=said, claim=found.get("claim"))
+            )
     return commit
 
 
@@ -52,9 +76,9 @@ def summed(commits: Iterable[Commit]) -> Commit:
     return total
 
 
-def _facts(view: View, condition: str, parameter: object) -> list[Fact]:
+def _facts(view: View, condition: str, *parameters: object) -> list[Fact]:
     return build_facts(
-        view, sorted(select_versions(view, condition, parameter), key=Version.time_order)
+        view, sorted(select_versions(view, condition, *parameters), key=Version.time_order)
     )
 
 

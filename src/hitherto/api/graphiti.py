@@ -1,0 +1,178 @@
+"""Graphiti's REST routes, with a group as a space. A key reaches only its own groups."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from hitherto.api.calls import Call
+from hitherto.api.endpoints import Endpoints
+from hitherto.api.graphiti_shapes import (
+    GraphitiDone,
+    GraphitiEpisode,
+    GraphitiFact,
+    GraphitiFacts,
+    GraphitiMessage,
+    GraphitiNode,
+    as_episode,
+    as_graphiti_fact,
+)
+from hitherto.errors import Conflict, InvalidInput, LimitExceeded, NotFound
+from hitherto.index.messages import fact_ids_of, load_messages, message_entries
+from hitherto.space.drafting.checks import check_texts
+from hitherto.space.reading import check_count
+from hitherto.space.repeating import perform_once
+from hitherto.space.space import Space
+from hitherto.timeline.bounds import ALL_TIME
+from hitherto.timeline.results import Fact
+
+endpoints = Endpoints("Graphiti")
+
+_MOST_GROUPS_SEARCHED = 100
+
+
+async def healthcheck(request: Request) -> Response:
+    """Graphiti's probe."""
+    return JSONResponse({"status": "healthy"})
+
+
+@endpoints.add("POST", "/graphiti/messages", "writer", statuses=(202,))
+def graphiti_messages(call: Call, group_id: str, messages: list[GraphitiMessage]) -> GraphitiDone:
+    """Store messages, and extract them in the background."""
+    space, ours = call.open(group_id), [message.as_message() for message in messages]
+    if once := call.once({"messages": ours}):
+        perform_once(space, once, "add_messages", {"messages": ours, "wait": False})
+    else:
+        space.add_messages(ours, wait=False)
+    return GraphitiDone(message="Messages added to processing queue")
+
+
+@endpoints.add("POST", "/graphiti/entity-node", "writer", statuses=(201,))
+def graphiti_entity_node(
+    call: Call, uuid: str, group_id: str, name: str, summary: str = ""
+) -> GraphitiNode:
+    """Make an entity with `uuid` as its id. Its summary is kept as a note."""
+    space = call.open(group_id)
+    check_texts(call.service.settings, summary=summary)
+    made = space.add_entity(name, id=uuid).recorded_at or datetime.now(UTC)
+    if summary.strip():
+        space.add_note(summary, key=f"summary:{uuid}", about=[uuid], kind="summary")
+    return GraphitiNode(
+        uuid=uuid, group_id=group_id, name=name, summary=summary, created_at=made.isoformat()
+    )
+
+
+@endpoints.add("POST", "/graphiti/search", "reader")
+def graphiti_search(
+    call: Call, query: str, group_ids: list[str] | None = None, max_facts: int = 10
+) -> GraphitiFacts:
+    """Search facts, ended ones too, in these groups or in all of the key's."""
+    groups = list(dict.fromkeys(group_ids or call.space_ids()))
+    if len(groups) > _MOST_GROUPS_SEARCHED:
+        raise LimitExceeded(f"group_ids: name at most {_MOST_GROUPS_SEARCHED} groups to search")
+    return _search([call.open(group) for group in groups], query, max_facts)
+
+
+@endpoints.add("POST", "/graphiti/get-memory", "reader")
+def graphiti_get_memory(
+    call: Call,
+    group_id: str,
+    messages: list[GraphitiMessage],
+    center_node_uuid: str | None = None,
+    max_facts: int = 10,
+) -> GraphitiFacts:
+    """Search facts for what some messages are about."""
+    # A search reads only the start of a long query, and the latest message matters most.
+    query = "\n".join(f"{one.role or ''} {one.content}" for one in reversed(messages))
+    return _search([call.open(group_id)], query, max_facts)
+
+
+@endpoints.add("GET", "/graphiti/entity-edge/{uuid}", "reader", "slow")
+def graphiti_entity_edge(call: Call, uuid: str, group_id: str | None = None) -> GraphitiFact:
+    """One fact. `group_id` saves looking through all of the key's groups."""
+    space, fact = _find_fact(call, uuid, group_id)
+    return as_graphiti_fact(fact, space.ontology().time_zone)
+
+
+@endpoints.add("GET", "/graphiti/episodes/{space}", "reader")
+def graphiti_episodes(call: Call, last_n: int) -> list[GraphitiEpisode]:
+    """A group's latest messages, oldest first."""
+    check_count("last_n", last_n)
+    space, count = call.space, min(last_n, call.service.settings.max_items)
+    with space._read() as reading:
+        view = reading.view
+        messages = load_messages(view, message_entries(view, None, ALL_TIME, None)[-count:])
+        return [
+            as_episode(one, space.id, view.commit(one.commit).recorded_at, fact_ids_of(view, entry))
+            for entry, one in messages.items()
+        ]
+
+
+@endpoints.add("DELETE", "/graphiti/entity-edge/{uuid}", "writer", "slow")
+def graphiti_delete_edge(call: Call, uuid: str, group_id: str | None = None) -> GraphitiDone:
+    """Retract a fact. Its history is kept."""
+    space, fact = _find_fact(call, uuid, group_id)
+    space.retract(fact.id)
+    return GraphitiDone(message="Entity Edge deleted")
+
+
+@endpoints.add("DELETE", "/graphiti/episode/{uuid}", "admin", "slow")
+def graphiti_delete_episode(call: Call, uuid: str, group_id: str | None = None) -> GraphitiDone:
+    """Erase a message, with all that rests on it alone."""
+    holders = [space for space in _groups(call, group_id) if _has_message(space, uuid)]
+    if not holders:
+        raise NotFound("There is no episode with that uuid.")
+    if len(holders) > 1:
+        raise Conflict("Several groups have an episode with that uuid. Add ?group_id=.")
+    holders[0].erase(message_id=uuid)
+    return GraphitiDone(message="Episode deleted")
+
+
+@endpoints.add("DELETE", "/graphiti/group/{space}", "admin", "slow")
+def graphiti_delete_group(call: Call) -> GraphitiDone:
+    """Delete a group's space, for good."""
+    call.service.db.delete_space(call.space.id)
+    return GraphitiDone(message="Group deleted")
+
+
+@endpoints.add("POST", "/graphiti/clear", "admin", "slow")
+def graphiti_clear(call: Call) -> GraphitiDone:
+    """Delete every space of which the key is an admin, for good."""
+    for space_id in call.space_ids():
+        call.service.db.delete_space(space_id)
+    return GraphitiDone(message="Graph cleared")
+
+
+def _search(spaces: Sequence[Space], query: str, count: int) -> GraphitiFacts:
+    check_count("max_facts", count)
+    found = []
+    for space in spaces:
+        hits = space.search(query, count, ["fact"], as_of="all")
+        zone = space.ontology().time_zone
+        found += [(hit.score, as_graphiti_fact(hit.fact, zone)) for hit in hits if hit.fact]
+    found.sort(key=lambda scored: -scored[0])
+    return GraphitiFacts(facts=[fact for _, fact in found[:count]])
+
+
+def _groups(call: Call, group_id: str | None) -> Iterator[Space]:
+    """The one that is named, or all of the key's, with those that are open first."""
+    if group_id is not None:
+        return iter([call.open(group_id)])
+    in_use = set(call.service.db._deployment.open_space_ids())
+    return map(call.open, sorted(call.space_ids(), key=lambda one: one not in in_use))
+
+
+def _find_fact(call: Call, fact_id: str, group_id: str | None) -> tuple[Space, Fact]:
+    for space in _groups(call, group_id):
+        with suppress(NotFound, InvalidInput):  # Then it is in another group, or in none.
+            fact = space.why(fact_id, limit=1).fact
+            if fact.id == fact_id and fact.status != "retracted":
+                return space, fact
+    raise NotFound("There is no entity edge with that uuid.")
+
+
+def _has_message(space: Space, message_id: str) -> bool:
+    with space._read() as reading:
+        return bool(reading.view.scalar("SELECT 1 FROM messages WHERE id = ?", message_id))

@@ -1,0 +1,101 @@
+"""`AsyncClient`: `Client` for asyncio."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from contextlib import aclosing
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, cast
+
+import httpx2
+
+from hitherto.client import exchanges
+from hitherto.client.base import SpaceHandle, add_operations, connection_options, reaching
+from hitherto.client.wire import Answer, Exchange, checked
+from hitherto.service.spaces import CommitEvent
+from hitherto.space.ingest import File, Ingested
+
+if TYPE_CHECKING:
+    from hitherto.client.awaited import AwaitedOperations as _Operations
+else:
+    _Operations = object
+
+Arguments = ParamSpec("Arguments")
+
+
+def _awaiting(
+    begin: Callable[Concatenate[Any, Arguments], Exchange[Answer]],
+) -> Callable[Concatenate[Any, Arguments], Coroutine[Any, Any, Answer]]:
+    @wraps(begin)
+    async def call(owner: Any, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        client: AsyncClient = getattr(owner, "_client", owner)
+        return await client._run(begin(owner, *args, **kwargs))
+
+    return call
+
+
+class AsyncSpace(SpaceHandle, _Operations):
+    """A `Space` on a server, whose methods are awaited."""
+
+    async def ingest(self, files: File | Sequence[File] = (), **options: Any) -> Ingested:
+        """Upload one file, and read it as `Space.ingest` does."""
+        exchange = await asyncio.to_thread(exchanges.upload, self.id, files, options)
+        result: Ingested = await self._client._run(exchange)
+        return result
+
+    async def events(
+        self, after: int | None = None, *, follow: bool = True
+    ) -> AsyncIterator[CommitEvent]:
+        """Each commit after the commit `after`, or from now, until the server stops."""
+        http, reader = self._client._http, exchanges.FeedReader()
+        request = exchanges.feed_request(self.id, after, follow).built_by(http)
+        with reaching(http):
+            async with aclosing(await http.send(request, stream=True)) as response:
+                if not response.is_success:
+                    await response.aread()
+                async for piece in checked(response).aiter_bytes():
+                    for commit in reader.feed(piece):
+                        yield commit
+
+
+add_operations(AsyncSpace, _awaiting)
+
+
+class AsyncClient:
+    """`key` defaults to `HITHERTO_KEY`. Other keywords go to `httpx2.AsyncClient`."""
+
+    def __init__(
+        self, url: str, key: str | None = None, *, timeout: float | None = 600, **options: Any
+    ) -> None:
+        self._http = httpx2.AsyncClient(**connection_options(url, key, timeout), **options)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    def space(self, space_id: str = "default") -> AsyncSpace:
+        """A space, which exists from its first write."""
+        return AsyncSpace(self, space_id)
+
+    space_ids = _awaiting(exchanges.space_ids)
+    delete_space = _awaiting(exchanges.delete_space)
+    default_ontologies = _awaiting(exchanges.default_ontologies)
+    set_default_ontology = _awaiting(exchanges.set_default_ontology)
+    me = _awaiting(exchanges.me)
+    keys = _awaiting(exchanges.keys)
+    create_key = _awaiting(exchanges.create_key)
+    revoke_key = _awaiting(exchanges.revoke_key)
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def _run(self, exchange: Exchange[Answer]) -> Answer:
+        try:
+            request = next(exchange)
+            while True:
+                with reaching(self._http):
+                    response = await self._http.send(request.built_by(self._http))
+                request = exchange.send(response)
+        except StopIteration as done:
+            return cast(Answer, done.value)

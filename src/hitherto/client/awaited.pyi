@@ -1,0 +1,47 @@
+# The types of `AsyncSpace`'s methods, which are added at run time. A test keeps the list whole.
+
+from collections.abc import Callable, Coroutine
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from hitherto.space.space import Space
+
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
+
+def _awaited(
+    method: Callable[Concatenate[Any, _Arguments], _Answer],
+) -> Callable[Concatenate[Any, _Arguments], Coroutine[Any, Any, _Answer]]: ...
+
+class AwaitedOperations:
+    add_entity = _awaited(Space.add_entity)
+    add_facts = _awaited(Space.add_facts)
+    add_messages = _awaited(Space.add_messages)
+    add_note = _awaited(Space.add_note)
+    add_record = _awaited(Space.add_record)
+    changes = _awaited(Space.changes)
+    conversations = _awaited(Space.conversations)
+    correct = _awaited(Space.correct)
+    edited_files = _awaited(Space.edited_files)
+    end = _awaited(Space.end)
+    entities = _awaited(Space.entities)
+    facts = _awaited(Space.facts)
+    history = _awaited(Space.history)
+    job = _awaited(Space.job)
+    jobs = _awaited(Space.jobs)
+    log = _awaited(Space.log)
+    merge = _awaited(Space.merge)
+    messages = _awaited(Space.messages)
+    neighbors = _awaited(Space.neighbors)
+    notes = _awaited(Space.notes)
+    ontology = _awaited(Space.ontology)
+    page = _awaited(Space.page)
+    paths = _awaited(Space.paths)
+    rebuild = _awaited(Space.rebuild)
+    remove_note = _awaited(Space.remove_note)
+    retract = _awaited(Space.retract)
+    retry_job = _awaited(Space.retry_job)
+    search = _awaited(Space.search)
+    set_ontology = _awaited(Space.set_ontology)
+    sync = _awaited(Space.sync)
+    unmerge = _awaited(Space.unmerge)
+    why = _awaited(Space.why)

@@ -1,0 +1,96 @@
+"""`Client`: a `Hitherto` on a server."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, cast
+
+import httpx2
+
+from hitherto.client import exchanges
+from hitherto.client.base import SpaceHandle, add_operations, connection_options, reaching
+from hitherto.client.wire import Answer, Exchange, checked
+from hitherto.service.spaces import CommitEvent
+from hitherto.space.ingest import File, Ingested
+
+if TYPE_CHECKING:
+    # The operations are added at run time. This tells a type checker what they are.
+    from hitherto.space.space import Space as _Operations
+else:
+    _Operations = object
+
+Arguments = ParamSpec("Arguments")
+
+
+def _blocking(
+    begin: Callable[Concatenate[Any, Arguments], Exchange[Answer]],
+) -> Callable[Concatenate[Any, Arguments], Answer]:
+    @wraps(begin)
+    def call(owner: Any, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        client: Client = getattr(owner, "_client", owner)
+        return client._run(begin(owner, *args, **kwargs))
+
+    return call
+
+
+class RemoteSpace(SpaceHandle, _Operations):
+    """A `Space` on a server: the same methods, results and errors. It has no local `path`."""
+
+    def ingest(self, files: File | Sequence[File] = (), **options: Any) -> Ingested:
+        """Upload one file, and read it as `Space.ingest` does."""
+        result: Ingested = self._client._run(exchanges.upload(self.id, files, options))
+        return result
+
+    def events(self, after: int | None = None, *, follow: bool = True) -> Iterator[CommitEvent]:
+        """Each commit after the commit `after`, or from now, until the server stops."""
+        http, reader = self._client._http, exchanges.FeedReader()
+        request = exchanges.feed_request(self.id, after, follow).built_by(http)
+        with reaching(http), closing(http.send(request, stream=True)) as response:
+            if not response.is_success:
+                response.read()
+            for piece in checked(response).iter_bytes():
+                yield from reader.feed(piece)
+
+
+add_operations(RemoteSpace, _blocking)
+
+
+class Client:
+    """`key` defaults to `HITHERTO_KEY`. Other keywords go to `httpx2.Client`. Thread-safe."""
+
+    def __init__(
+        self, url: str, key: str | None = None, *, timeout: float | None = 600, **options: Any
+    ) -> None:
+        self._http = httpx2.Client(**connection_options(url, key, timeout), **options)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def space(self, space_id: str = "default") -> RemoteSpace:
+        """A space, which exists from its first write."""
+        return RemoteSpace(self, space_id)
+
+    space_ids = _blocking(exchanges.space_ids)
+    delete_space = _blocking(exchanges.delete_space)
+    default_ontologies = _blocking(exchanges.default_ontologies)
+    set_default_ontology = _blocking(exchanges.set_default_ontology)
+    me = _blocking(exchanges.me)
+    keys = _blocking(exchanges.keys)
+    create_key = _blocking(exchanges.create_key)
+    revoke_key = _blocking(exchanges.revoke_key)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _run(self, exchange: Exchange[Answer]) -> Answer:
+        try:
+            request = next(exchange)
+            while True:
+                with reaching(self._http):
+                    response = self._http.send(request.built_by(self._http))
+                request = exchange.send(response)
+        except StopIteration as done:
+            return cast(Answer, done.value)

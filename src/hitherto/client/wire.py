@@ -1,0 +1,179 @@
+"""Calls as requests, and responses as results. No I/O, so both clients share all of it."""
+
+from collections.abc import Generator, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+import httpx2
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_core import PydanticSerializationError, to_json
+
+from hitherto.errors import HithertoError, InvalidInput, Unavailable
+from hitherto.service.problems import Problem, as_error
+from hitherto.service.routes import Argument, Listing, Route
+from hitherto.timeline.ontology import Ontology
+from hitherto.timeline.results import Page
+from hitherto.timeline.values import as_text, implied_type
+
+Answer = TypeVar("Answer")
+
+# The server gives less if its own limit is lower.
+_PAGE_SIZE = 10_000
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str
+    query: Mapping[str, str] = field(default_factory=dict)
+    body: bytes | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    def built_by(self, http: httpx2.Client | httpx2.AsyncClient) -> httpx2.Request:
+        try:
+            return http.build_request(
+                self.method, self.path, params=self.query, content=self.body, headers=self.headers
+            )
+        except (UnicodeEncodeError, httpx2.InvalidURL) as error:
+            raise InvalidInput(f"The arguments cannot be sent in a URL: {error}") from None
+
+
+# Yields each request, is sent its response, and returns the call's result.
+Exchange = Generator[Request, httpx2.Response, Answer]
+
+
+def segment(text: object) -> str:
+    """One part of a path. Dots are encoded too, or `..` would be read as a step up."""
+    return quote(str(text), safe="", errors="backslashreplace").replace(".", "%2E")
+
+
+def one(request: Request, answer: TypeAdapter[Answer]) -> Exchange[Answer]:
+    response = checked((yield request))
+    try:
+        return answer.validate_json(response.content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Unavailable(
+            f"The answer to {request.method} {request.path} is not one of Hitherto's: "
+            f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}."
+        ) from None
+
+
+def pages(
+    request: Request, answer: TypeAdapter[Listing[Answer]], limit: int | None = None
+) -> Exchange[Page[Answer]]:
+    """Follow cursors until there are `limit` items, or no more."""
+    items: list[Answer] = []
+    while True:
+        size = _PAGE_SIZE if limit is None else limit - len(items)
+        request = replace(request, query={**request.query, "limit": str(size)})
+        listing = yield from one(request, answer)
+        items += listing.items
+        if listing.next_cursor is None or len(items) == limit:
+            return _page(listing, items)
+        request = replace(request, query={**request.query, "cursor": listing.next_cursor})
+
+
+def operation(
+    route: Route, space_id: str, arguments: Mapping[str, Any], headers: Mapping[str, str]
+) -> Exchange[Any]:
+    """`arguments` are those that the caller gave, by their Python names."""
+    request = _request(route, space_id, arguments, headers)
+    if not route.is_list:
+        return (yield from one(request, route.answer))
+    if {"limit", "cursor"} <= route.arguments.keys():
+        limit = arguments.get("limit", route.arguments["limit"].default)
+        if limit is None or type(limit) is int:
+            return (yield from pages(request, route.answer, limit))
+    listing = yield from one(request, route.answer)
+    return _page(listing, listing.items)
+
+
+def checked(response: httpx2.Response) -> httpx2.Response:
+    """Raises the error that the server raised."""
+    if response.is_success:
+        return response
+    try:
+        raise as_error(Problem.model_validate_json(response.content))
+    except ValidationError:
+        kind = Unavailable if response.status_code >= 500 else HithertoError
+        raise kind(
+            f"{response.url.host} answered HTTP {response.status_code}, and not as Hitherto does. "
+            "Check the URL, and any proxy before it."
+        ) from None
+
+
+def as_json(value: object) -> bytes:
+    try:
+        return to_json(_plain(value))
+    except (PydanticSerializationError, ValueError, RecursionError) as error:
+        raise InvalidInput(f"The arguments are not plain JSON: {error}") from None
+
+
+def _page(listing: Listing[Answer], items: list[Answer]) -> Page[Answer]:
+    page = Page(items)
+    vars(page).update((name, value) for name, value in listing if name != "items")
+    return page
+
+
+def _request(
+    route: Route, space_id: str, arguments: Mapping[str, Any], headers: Mapping[str, str]
+) -> Request:
+    parts, query, body = {"space": segment(space_id)}, {}, {}
+    # The server does not wait unless asked to, but a `Space` does.
+    waits = {"wait": route.arguments["wait"].default} if "wait" in route.arguments else {}
+    for name, value in (waits | dict(arguments)).items():
+        argument = route.arguments.get(name)
+        if argument is None:
+            if value is not None:
+                raise InvalidInput(f"{name}: works only with a local Hitherto, not over HTTP")
+        elif argument.place == "path":
+            parts[argument.wire_name] = segment(value)
+        elif argument.place == "body":
+            body[argument.wire_name] = _body_value(argument, value)
+        elif value is not None:
+            query[argument.wire_name] = _query_value(argument, value)
+    if route.method == "GET":
+        return Request("GET", route.path.format(**parts), query)
+    headers = {"content-type": "application/json", **headers}
+    return Request(route.method, route.path.format(**parts), query, as_json(body), headers)
+
+
+def _query_value(argument: Argument, value: Any) -> str:
+    if argument.shape == "scalar":
+        return as_text(value)
+    return as_json(_body_value(argument, value)).decode()
+
+
+def _body_value(argument: Argument, value: Any) -> Any:
+    if argument.name == "claims" and _is_list(value):
+        return [_typed_claim(claim) for claim in value]
+    return [value] if argument.shape == "list" and isinstance(value, str) else value
+
+
+def _typed_claim(claim: Any) -> Any:
+    """In JSON a date or a decimal is a string, which would be read as an entity's name."""
+    if isinstance(claim, BaseModel):
+        claim = claim.model_dump(exclude_unset=True, warnings=False)
+    if not isinstance(claim, Mapping) or not isinstance(claim.get("object"), date | Decimal):
+        return claim
+    stated = claim.get("object_type")
+    kind = stated or (None if claim.get("object_id") else implied_type(claim["object"]))
+    return {**claim, "object": as_text(claim["object"]), "object_type": kind}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Ontology):
+        return value.as_mapping()
+    if isinstance(value, BaseModel):
+        return value.model_dump(exclude_unset=True, warnings=False)
+    if isinstance(value, Mapping):
+        return {name: _plain(inner) for name, inner in value.items()}
+    return [_plain(inner) for inner in value] if _is_list(value) else value
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | BaseModel)
