@@ -14,6 +14,8 @@ from starlette.staticfiles import StaticFiles
 from hitherto.api import feed, files, health, keys, spaces
 from hitherto.api.calls import Service
 from hitherto.api.endpoints import Endpoint
+from hitherto.api.mcp.http import PATH as MCP_PATH
+from hitherto.api.mcp.http import McpRoute
 from hitherto.api.observing import LOGGED, Observer
 from hitherto.api.openapi import Schema, build_openapi
 from hitherto.api.operations import operation_endpoints
@@ -41,10 +43,12 @@ def openapi() -> Schema:
 def create_app(db: Hitherto) -> FastAPI:
     """The routes over `db`. It makes no key and starts no worker: `serve` does."""
     service = Service(db)
+    mcp = McpRoute(service)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
+        await mcp.close()
         service.lanes.close()
 
     app = FastAPI(title="Hitherto", openapi_url=None, redirect_slashes=False, lifespan=lifespan)
@@ -58,6 +62,7 @@ def create_app(db: Hitherto) -> FastAPI:
         app.add_route(route.path, endpoint.handle, [route.method], route.name)
     for path, handler in (PROBES | {"/openapi.json": _description, "/docs": _docs}).items():
         app.add_route(path, _logged_as(path, handler), ["GET"], handler.__name__)
+    app.add_route(MCP_PATH, mcp, ["POST"], "mcp")  # type: ignore[arg-type]
     app.mount("/docs", StaticFiles(directory=_DOCS))
     return app
 

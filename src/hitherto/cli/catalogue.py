@@ -61,6 +61,12 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
     },
     "Serve": {
         "serve": ("service:serve", "Run the HTTP API, with its background jobs."),
+        "mcp": ("mcp:mcp", "Give an agent memory tools, over MCP on stdio."),
+        "worker": ("jobs:worker", "Run extraction jobs, and nothing else."),
+        "jobs": ("jobs:list_jobs", "List extraction jobs."),
+        "jobs list": ("jobs:list_jobs", "The same as `jobs`."),
+        "jobs show": ("jobs:show_job", "Show a job's tokens, claims and error."),
+        "jobs retry": ("jobs:retry_job", "Finish the jobs that have failed or are waiting."),
         "keys create": ("service:create_key", "Make an API key."),
         "keys list": ("service:list_keys", "List the API keys."),
         "keys revoke": ("service:revoke_key", "Revoke an API key."),

@@ -94,9 +94,9 @@ class Hitherto:
         with expected_failures():
             self._deployment.defaults.set(prefix, mapping)
 
-    def start_workers(self) -> None:
-        """Run every space's extraction jobs in the background, earlier processes' included."""
-        self._deployment.workers.start()
+    def start_workers(self, space_id: str | None = None) -> None:
+        """Run the jobs of one space or of all in the background, earlier processes' included."""
+        self._deployment.workers.start(space_id)
 
     def stop_workers(self, timeout: float | None = None) -> bool:
         """Start no more jobs, and wait for the model calls under way. False if time ran out.

@@ -23,6 +23,11 @@ def observation_key(entity: str, text: str) -> str:
     return "observation/" + digest(f"{entity}\0{text}")
 
 
+def stand_in_key(entity: str) -> str:
+    """The key of the note that stands in for an entity of the MCP reference memory server."""
+    return "mcp-entity/" + digest(entity)
+
+
 class _Numbers:
     """A number for each digest. Past about 100 MB, the rest go to a temporary database."""
 

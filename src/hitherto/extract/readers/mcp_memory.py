@@ -1,12 +1,23 @@
 """The file of the MCP reference memory server, or what its `read_graph` returns. No times."""
 
-from hitherto.extract.readers.ids import observation_key
+from collections import Counter
+
+from hitherto.extract.readers.ids import observation_key, stand_in_key
 from hitherto.extract.readers.items import Item, ReadClaim, ReadEntity, ReadNote
-from hitherto.extract.readers.objects import Object, as_list, as_string, is_list, object_format
-from hitherto.extract.readers.protocol import Reading, build
+from hitherto.extract.readers.objects import Object, as_list, as_string, holds, is_list, objects
+from hitherto.extract.readers.protocol import Format, build, each
 from hitherto.extract.readers.times import BadRow
-from hitherto.timeline.inputs import Claim
-from hitherto.timeline.names import tidy_name
+from hitherto.index.mcp_graph import (
+    ENTITY_NOTE,
+    OBSERVATION_NOTE,
+    OWNER,
+    is_plain,
+    numbered_key,
+    relation_claim,
+    stand_in,
+)
+from hitherto.timeline.inputs import Claim, Metadata
+from hitherto.timeline.names import name_key, tidy_name
 
 
 def _kind(fields: Object) -> str:
@@ -25,26 +36,52 @@ def _required(fields: Object, name: str) -> str:
     return text
 
 
-def _entity(place: str, fields: Object) -> list[Item]:
-    name, given = _required(fields, "name"), fields.get("observations") or []
-    if not is_list(given) or not all(isinstance(text, str) for text in given):
-        raise BadRow("observations: must be a list of strings")
-    notes = [
-        ReadNote(place, text, observation_key(name, text), "observation", [name])
-        for text in dict.fromkeys(as_list(given))
-        if text.strip()
-    ]
-    return [ReadEntity(place, name, as_string(fields.get("entityType")).strip() or None), *notes]
+class _Graph:
+    """Remembers the names so far, since that server tells `Ana` from `ana` and we do not."""
+
+    def __init__(self) -> None:
+        self._names: set[str] = set()
+        self._keys: Counter[str] = Counter()
+
+    def read(self, place: str, fields: Object) -> list[Item]:
+        if _kind(fields) == "entity":
+            return self._entity(place, fields)
+        if _kind(fields) != "relation":
+            return []  # as the server does
+        names = ("from", "relationType", "to")
+        tidy, said = [_required(fields, name) for name in names], [fields[name] for name in names]
+        return [ReadClaim(place, build(Claim, relation_claim(tidy, list(map(as_string, said)))))]
+
+    def _entity(self, place: str, fields: Object) -> list[Item]:
+        name, given = _required(fields, "name"), fields.get("observations") or []
+        if not is_list(given) or not all(isinstance(text, str) for text in given):
+            raise BadRow("observations: must be a list of strings")
+        exact, entity_type = as_string(fields["name"]), as_string(fields.get("entityType"))
+        owner: Metadata | None = None
+        first: Item = ReadEntity(place, name, entity_type)
+        if name_key(name) in self._names or not is_plain(exact, entity_type):
+            owner = {OWNER: (key := self._unused(stand_in_key(exact)))}
+            text, metadata = stand_in(exact, entity_type)
+            first = ReadNote(place, text, key, ENTITY_NOTE, [name], None, metadata)
+        else:
+            self._names.add(name_key(name))
+        keyed = ((text, self._unused(observation_key(exact, text))) for text in as_list(given))
+        return [
+            first,
+            *(
+                ReadNote(place, text, key, OBSERVATION_NOTE, [name], None, owner)
+                for text, key in keyed
+                if text.strip()
+            ),
+        ]
+
+    def _unused(self, key: str) -> str:
+        self._keys[key] += 1
+        return numbered_key(key, self._keys[key])
 
 
-def _read(reading: Reading, place: str, fields: Object) -> list[Item]:
-    if _kind(fields) == "entity":
-        return _entity(place, fields)
-    if _kind(fields) != "relation":
-        return []  # as the server does
-    ends = {"subject": "from", "predicate": "relationType", "object": "to"}
-    claim = build(Claim, {field: _required(fields, name) for field, name in ends.items()})
-    return [ReadClaim(place, claim)]
-
-
-MCP_MEMORY = object_format("mcp-memory", _fits, _read)
+MCP_MEMORY = Format(
+    "mcp-memory",
+    lambda source: holds(source, _fits),
+    lambda reading: each(objects(reading.source, _fits), _Graph().read),
+)

@@ -48,7 +48,8 @@ _RUNNABLE = f"""
 """
 _NEXT_SPACE = f"""
     SELECT space FROM hitherto_job_spaces turn
-    WHERE (SELECT count(*) FROM hitherto_jobs WHERE owner = ? AND space = turn.space) < ?
+    WHERE space = coalesce(?, space)
+    AND (SELECT count(*) FROM hitherto_jobs WHERE owner = ? AND space = turn.space) < ?
     AND EXISTS (SELECT 1 FROM hitherto_jobs job WHERE job.space = turn.space AND {_RUNNABLE})
     ORDER BY served LIMIT 1
 """
@@ -134,10 +135,12 @@ class Queue(ABC):
         """How many jobs of all spaces have each status."""
         return dict(self._read("SELECT status, count(*) FROM hitherto_jobs GROUP BY status"))
 
-    def lease(self, most_in_space: int, with_model: bool) -> Ticket | None:
+    def lease(
+        self, most_in_space: int, with_model: bool, only_space: str | None = None
+    ) -> Ticket | None:
         """The oldest job that can run, in the space that has waited longest."""
         runnable = (now(), int(with_model))
-        choosing = (self._owner, most_in_space, *runnable)
+        choosing = (only_space, self._owner, most_in_space, *runnable)
         if not self._read(_NEXT_SPACE, *choosing):
             return None
         self._be_present()

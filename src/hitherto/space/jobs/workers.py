@@ -30,6 +30,7 @@ class Workers:
         self._stopping = threading.Event()
         self._watcher: threading.Thread | None = None
         self._busy: set[threading.Thread] = set()
+        self._only_space: str | None = None
         self._next_prune = 0.0
         self._trouble = ""
 
@@ -37,8 +38,9 @@ class Workers:
     def is_stopped(self) -> bool:
         return self._stopping.is_set()
 
-    def start(self) -> None:
+    def start(self, only_space: str | None = None) -> None:
         """Start, even after a stop."""
+        self._only_space = only_space
         self._stopping.clear()
         self.wake()
 
@@ -99,7 +101,8 @@ class Workers:
         # One space never takes the last thread, so its slow model cannot stall the others.
         most_in_space = max(1, min(settings.model_concurrency, threads - 1))
         while len(self._busy) < threads and not self._stopping.is_set():
-            if not (ticket := self._queue.lease(most_in_space, self._deployment.takes_any_job)):
+            takes_any = self._deployment.takes_any_job
+            if not (ticket := self._queue.lease(most_in_space, takes_any, self._only_space)):
                 return
             thread = threading.Thread(
                 target=self._work, args=[ticket], name="hitherto-job", daemon=True

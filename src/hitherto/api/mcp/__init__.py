@@ -1,0 +1,1 @@
+"""The Model Context Protocol: tools for agents, on stdio and over HTTP."""

@@ -1,0 +1,227 @@
+"""The nine tools of the MCP reference memory server, with its arguments and its results."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from hitherto.api.mcp.tools import Json, Reply, Tools
+from hitherto.index.mcp_graph import McpGraph
+from hitherto.index.mcp_graph import read_graph as graph_in
+from hitherto.space.base import expected_failures
+from hitherto.space.drafting.mcp_graph import GraphEdit, Triple
+from hitherto.space.space import Space
+from hitherto.timeline.inputs import Input, Text
+
+Outcome = TypeVar("Outcome")
+
+TOOLS = Tools()
+GRAPH_URI = "memory://knowledge-graph"
+
+
+class Call(Input):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class Item(Call):
+    # Lines of the server's file, which have a `type` too, are often passed as they are.
+    model_config = ConfigDict(extra="ignore")
+
+
+class Entity(Item):
+    name: Text
+    entity_type: Text = Field(description="Such as person, project or tool.")
+    observations: list[Text] = Field(description="What is known about it, one statement each.")
+
+
+class Relation(Item):
+    source: Text = Field(alias="from", description="The subject's name.")
+    to: Text = Field(description="The object's name.")
+    relation_type: Text = Field(description="A verb in the active voice, such as works_at.")
+
+    @property
+    def said(self) -> Triple:
+        return self.source, self.relation_type, self.to
+
+
+class Addition(Item):
+    entity_name: Text
+    contents: list[Text]
+
+
+class Added(Item):
+    entity_name: Text
+    added_observations: list[Text]
+
+
+class Deletion(Item):
+    entity_name: Text
+    observations: list[Text]
+
+
+class Entities(Call):
+    entities: list[Entity]
+
+
+class Relations(Call):
+    relations: list[Relation]
+
+
+class Graph(Relations, Entities):
+    pass
+
+
+class Additions(Call):
+    observations: list[Addition]
+
+
+class Results(Call):
+    results: list[Added]
+
+
+class EntityNames(Call):
+    entity_names: list[Text]
+
+
+class Deletions(Call):
+    deletions: list[Deletion]
+
+
+class Deleted(Call):
+    success: bool
+    message: str
+
+
+class Query(Call):
+    query: Text
+
+
+class Names(Call):
+    names: list[Text]
+
+
+@TOOLS.add("writer", answer=Entities)
+def create_entities(space: Space, given: Entities) -> Reply:
+    """Add entities to the knowledge graph. One whose name is already there is skipped."""
+
+    def create(edit: GraphEdit) -> list[Entity]:
+        new = given.entities
+        return [e for e in new if edit.create_entity(e.name, e.entity_type, e.observations)]
+
+    return _listing("entities", [one.model_dump(by_alias=True) for one in _edit(space, create)])
+
+
+@TOOLS.add("writer", answer=Relations)
+def create_relations(space: Space, given: Relations) -> Reply:
+    """Link entities in the knowledge graph. A relation that is already there is skipped."""
+    added = _edit(space, lambda edit: [r for r in given.relations if edit.create_relation(r.said)])
+    return _listing("relations", [relation.model_dump(by_alias=True) for relation in added])
+
+
+@TOOLS.add("writer", answer=Results)
+def add_observations(space: Space, given: Additions) -> Reply:
+    """Note further statements about entities that exist. Known statements are skipped."""
+
+    def add(edit: GraphEdit) -> list[Json]:
+        return [
+            {
+                "entityName": one.entity_name,
+                "addedObservations": edit.add_observations(one.entity_name, one.contents),
+            }
+            for one in given.observations
+        ]
+
+    return _listing("results", _edit(space, add))
+
+
+@TOOLS.add("writer", answer=Deleted, is_destructive=True)
+def delete_entities(space: Space, given: EntityNames) -> Reply:
+    """Take entities out of the knowledge graph, with every relation that touches them."""
+    _edit(space, lambda edit: edit.delete_entities(set(given.entity_names)))
+    return _deleted("Entities")
+
+
+@TOOLS.add("writer", answer=Deleted, is_destructive=True)
+def delete_observations(space: Space, given: Deletions) -> Reply:
+    """Take statements away from entities. Each must be given exactly as it is stored."""
+
+    def delete(edit: GraphEdit) -> None:
+        for deletion in given.deletions:
+            edit.delete_observations(deletion.entity_name, deletion.observations)
+
+    _edit(space, delete)
+    return _deleted("Observations")
+
+
+@TOOLS.add("writer", answer=Deleted, is_destructive=True)
+def delete_relations(space: Space, given: Relations) -> Reply:
+    """Take relations out of the knowledge graph. Each must be given exactly as it is stored."""
+    _edit(space, lambda edit: edit.delete_relations({one.said for one in given.relations}))
+    return _deleted("Relations")
+
+
+@TOOLS.add("reader", answer=Graph)
+def read_graph(space: Space, given: Call) -> Reply:
+    """Get every entity and relation in the knowledge graph."""
+    return _showing(_graph(space))
+
+
+@TOOLS.add("reader", answer=Graph)
+def search_nodes(space: Space, given: Query) -> Reply:
+    """Get the entities whose name, type or an observation contains the whole query, in any case,
+    with their relations.
+    """
+    graph, query = _graph(space), given.query.lower()
+    found = [
+        node
+        for node in graph.nodes
+        if any(
+            query in text.lower()
+            for text in (node.name, node.type, *(one.text for one in node.observations))
+        )
+    ]
+    return _showing(graph.around(found))
+
+
+@TOOLS.add("reader", answer=Graph)
+def open_nodes(space: Space, given: Names) -> Reply:
+    """Get the entities with exactly these names, with their relations."""
+    graph, names = _graph(space), set(given.names)
+    return _showing(graph.around([node for node in graph.nodes if node.name in names]))
+
+
+def _graph(space: Space) -> McpGraph:
+    def read() -> McpGraph:
+        with space._read() as reading:
+            return graph_in(reading.view)
+
+    with expected_failures(), space._store() as store:
+        return store.repairing(read)
+
+
+def _edit(space: Space, change: Callable[[GraphEdit], Outcome]) -> Outcome:
+    """One commit, under the space's lock, so that two processes never lose each other's write."""
+    outcomes = []
+    with expected_failures():
+        space._write(lambda draft: outcomes.append(change(GraphEdit(draft))), None, None)
+    return outcomes[-1]
+
+
+def _as_text(value: Any) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+def _listing(name: str, items: list[Json]) -> Reply:
+    return Reply(_as_text(items), {name: items})
+
+
+def _showing(graph: McpGraph) -> Reply:
+    data = graph.public()
+    return Reply(_as_text(data), data)
+
+
+def _deleted(things: str) -> Reply:
+    message = f"{things} deleted successfully"
+    return Reply(message, {"success": True, "message": message})

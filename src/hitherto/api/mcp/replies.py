@@ -1,0 +1,139 @@
+"""Bounded replies: short text, and the same results as data under their usual field names."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from hitherto.api.mcp.tools import Json, Reply
+from hitherto.api.mcp.wording import clipped, line
+from hitherto.timeline.results import Commit, Evidence, Page
+
+# For the text, and for the data: a client may show a model either.
+MOST_CHARACTERS = 16_000
+_SHOWN_IN_A_LIST = 10
+_READ_AT_ONCE = 6000
+_LONGEST_DATA = 600
+_USERS_DATA = {"data", "metadata", "record", "claim"}
+
+
+def brief(result: object) -> Any:
+    """As JSON, with no empty field, one source a fact, and long texts and data cut."""
+    return _brief(to_jsonable_python(result))
+
+
+def fitted(limit: int, answer: Callable[[int], Reply]) -> Reply:
+    """Asks again for fewer while the reply is too long, so that its cursor stays right."""
+    while True:
+        reply = answer(limit)
+        size = max(len(reply.text), len(json.dumps(reply.data, ensure_ascii=False)))
+        if size <= MOST_CHARACTERS or limit == 1:
+            return reply
+        limit = max(1, min(limit - 1, limit * MOST_CHARACTERS // size))
+
+
+def listing(page: Page[Any], if_empty: Callable[[], str]) -> Reply:
+    notices = [] if page else [if_empty()]
+    if page.next_cursor:
+        notices.append(more(page.next_cursor))
+    if page.pending:
+        notices.append(f"Messages that still await extraction: {page.pending:,}.")
+    notices += filter(None, [page.notice])
+    data = {"items": brief(list(page)), "next_cursor": page.next_cursor, "commit": page.commit}
+    data |= {"as_of": page.as_of, "pending": page.pending, "notice": " ".join(notices) or None}
+    return Reply("\n".join([*map(line, page), *notices]), data)
+
+
+def more(cursor: str) -> str:
+    return f'There are more. Narrow the call, or repeat it with cursor="{cursor}".'
+
+
+def in_full(item: Any, offset: int) -> Reply:
+    """A note or a message, a part at a time."""
+    end = offset + _READ_AT_ONCE
+    part, is_cut = item.text[offset:end], end < len(item.text)
+    notice = f"There is more text. Repeat the call with offset={end}." if is_cut else None
+    lines = [line(item.model_copy(update={"text": ""})).removesuffix(' ""'), part, notice]
+    return Reply(
+        "\n".join(filter(None, lines)),
+        {"items": [brief(item) | {"text": part}], "notice": notice},
+    )
+
+
+def written(commit: Commit, head: int) -> Reply:
+    """`head` is the commit before the write."""
+    remaining = {fact.id for fact in commit.added}
+    dropped = [fact for fact in commit.superseded if fact.id not in remaining]
+    lists: dict[str, Sequence[object]] = {
+        "added": commit.added,
+        "superseded": dropped,
+        "notes": commit.notes,
+        "rejected": commit.rejected,
+    }
+    outcome = _outcome(commit, head)
+
+    def reply(most: int) -> Reply:
+        shown = {name: items[:most] for name, items in lists.items()}
+        notices = [outcome]
+        if any(len(items) > most for items in lists.values()):
+            notices.append(
+                f"Only the first {most} of each list are shown. For all, look_up with "
+                f'what="changes", by="recorded", since="commit:{head + 1}".'
+            )
+        lines = [line(item) for items in shown.values() for item in items]
+        data = brief(commit.model_copy(update=shown)) | {"notice": " ".join(notices)}
+        return Reply("\n".join([outcome, *lines, *notices[1:]]), data)
+
+    return fitted(_SHOWN_IN_A_LIST, reply)
+
+
+def explained(evidence: Evidence, most: int) -> Reply:
+    lists: dict[str, Sequence[object]] = {
+        name: getattr(evidence, name)
+        for name in ("sources", "support", "disputes", "corrections", "replaces", "versions")
+    }
+    lines, notices = [line(evidence.fact)], []
+    for name, items in lists.items():
+        if items and (name != "versions" or len(items) > 1):
+            lines += [f"{name.capitalize()}:", *(f"  {line(item)}" for item in items[-most:])]
+        if len(items) > most:
+            notices.append(f"Of {len(items):,} {name}, the last {most} are shown.")
+    if evidence.replaced_by:
+        lines += ["Replaced by:", f"  {line(evidence.replaced_by)}"]
+    if evidence.next_cursor:
+        notices.append(more(evidence.next_cursor))
+    data = brief(evidence.model_copy(update={name: got[-most:] for name, got in lists.items()}))
+    return Reply("\n".join(lines + notices), data | {"notice": " ".join(notices) or None})
+
+
+def _outcome(commit: Commit, head: int) -> str:
+    if commit.dry_run:
+        return "Dry run: nothing was written."
+    said = "Nothing changed." if commit.number == head else f"Recorded in commit {commit.number}."
+    if commit.job_id:
+        return f'{said} Job {commit.job_id} extracts the messages: look_up what="jobs" shows it.'
+    if commit.messages and not commit.claims:
+        return f"{said} No fact was extracted. To state one, call remember with facts."
+    return said
+
+
+def _brief(value: Any) -> Any:
+    if isinstance(value, str):
+        return clipped(value)
+    if isinstance(value, list):
+        return [_brief(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    fields: Json = {k: v for k, v in value.items() if v is not None and v not in ([], {})}
+    if "source_count" in fields:
+        fields["sources"] = fields.get("sources", [])[-1:]
+    for name in fields.keys() & {"aliases", "about", "about_ids", "conflicts_with", "rejected"}:
+        fields[name] = fields[name][:_SHOWN_IN_A_LIST]
+    for name in fields.keys() & _USERS_DATA:
+        text = json.dumps(fields[name], ensure_ascii=False)
+        fields[name] = fields[name] if len(text) <= _LONGEST_DATA else text
+    return {
+        name: item if name in _USERS_DATA and not isinstance(item, str) else _brief(item)
+        for name, item in fields.items()
+    }

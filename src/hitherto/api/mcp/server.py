@@ -1,0 +1,129 @@
+"""The MCP server of both transports. A transport only says who is calling."""
+
+import logging
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any, Literal, Protocol
+
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel.server import Server
+from mcp.shared.exceptions import MCPError
+
+from hitherto.api.mcp import memory, reference
+from hitherto.api.mcp.tools import Json, Reply, Tool, Tools, plain_schema
+from hitherto.errors import HithertoError, InvalidInput
+from hitherto.space.base import Role
+
+log = logging.getLogger("hitherto")
+
+Profile = Literal["default", "reference"]
+Context = ServerRequestContext[Any]
+
+PROFILES: dict[Profile, Tools] = {"default": memory.TOOLS, "reference": reference.TOOLS}
+
+
+class Caller(Protocol):
+    """What one client was given. A model's arguments can only choose within it."""
+
+    @property
+    def spaces(self) -> list[str]:
+        """The ids and prefixes that it may name, or nothing if it has only one space."""
+
+    def allows(self, role: Role) -> bool: ...
+
+    async def call(self, tool: Tool, space_id: str | None, arguments: Json) -> Reply:
+        """Refuses a role or a space that it was not given."""
+
+
+class _Handlers:
+    def __init__(self, tools: Tools, caller_of: Callable[[Context], Caller]) -> None:
+        self._tools = tools
+        self._caller_of = caller_of
+
+    async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
+        caller = self._caller_of(context)
+        allowed = (tool for tool in self._tools.values() if caller.allows(tool.role))
+        return types.ListToolsResult(tools=[_described(tool, caller.spaces) for tool in allowed])
+
+    async def call_tool(
+        self, context: Context, call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        try:
+            reply = await self._call(context, call.name, dict(call.arguments or {}))
+        except HithertoError as error:
+            return types.CallToolResult(content=[_text(str(error))], is_error=True)
+        return types.CallToolResult(content=[_text(reply.text)], structured_content=reply.data)
+
+    async def list_resources(self, context: Context, _: object) -> types.ListResourcesResult:
+        graph = types.Resource(
+            name="knowledge-graph",
+            uri=reference.GRAPH_URI,
+            description="Every entity and relation.",
+            mime_type="application/json",
+        )
+        return types.ListResourcesResult(resources=[graph])
+
+    async def read_resource(
+        self, context: Context, call: types.ReadResourceRequestParams
+    ) -> types.ReadResourceResult:
+        uri = reference.GRAPH_URI
+        if str(call.uri) != uri:
+            raise MCPError(types.INVALID_PARAMS, f"The only resource is {uri}.")
+        try:
+            text = (await self._call(context, "read_graph", {})).text
+        except HithertoError as error:
+            raise MCPError(types.INTERNAL_ERROR, str(error)) from None
+        content = types.TextResourceContents(uri=uri, mime_type="application/json", text=text)
+        return types.ReadResourceResult(contents=[content])
+
+    async def _call(self, context: Context, name: str, arguments: Json) -> Reply:
+        if name not in self._tools:
+            raise InvalidInput(f"There is no tool {name[:80]!r}, only {', '.join(self._tools)}.")
+        if not isinstance(space_id := arguments.pop("space", None), str | None):
+            raise InvalidInput(f"{name}: space must be text")
+        try:
+            return await self._caller_of(context).call(self._tools[name], space_id, arguments)
+        except HithertoError:
+            raise
+        except Exception as error:  # Its words may hold paths, or another caller's text.
+            log.exception("The tool %s failed", name)
+            raise HithertoError(
+                f"{name} failed with {type(error).__name__}: see the log."
+            ) from None
+
+
+def build_server(profile: Profile, caller_of: Callable[[Context], Caller]) -> Server[Any]:
+    handlers, is_reference = _Handlers(PROFILES[profile], caller_of), profile == "reference"
+    return Server(
+        "hitherto",
+        version=version("hitherto"),
+        instructions=None if is_reference else memory.INSTRUCTIONS,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=handlers.list_resources if is_reference else None,
+        on_read_resource=handlers.read_resource if is_reference else None,
+    )
+
+
+def _described(tool: Tool, spaces: list[str]) -> types.Tool:
+    schema = tool.input_schema
+    if spaces:
+        choice = {"type": "string", "description": f"Whose memory: {', '.join(spaces[:20])}"}
+        schema = schema | {"properties": schema["properties"] | {"space": choice}}
+    return types.Tool(
+        name=tool.name,
+        description=tool.description,
+        input_schema=schema,
+        output_schema=plain_schema(tool.answer) if tool.answer else None,
+        annotations=types.ToolAnnotations(
+            read_only_hint=tool.role == "reader",
+            destructive_hint=tool.is_destructive,
+            open_world_hint=False,
+        ),
+    )
+
+
+def _text(text: str) -> types.TextContent:
+    # An error may quote a caller's broken Unicode, which JSON could not carry back.
+    return types.TextContent(type="text", text=text.encode(errors="backslashreplace").decode())
