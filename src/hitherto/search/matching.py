@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hitherto.search.catalog import Ints, Mask, Scores
+from hitherto.search.columns import Ints, Mask, Scores
 
-_SATURATION = 1.2
-_LENGTH_MATTERS = 0.4
+# Both are low, as suits short texts: having a word matters far more than repeating it.
+_SATURATION = 0.5
+_LENGTH_MATTERS = 0.3
 
 
 class Postings(NamedTuple):
@@ -28,6 +29,13 @@ class Postings(NamedTuple):
         return Postings(np.flatnonzero(counts), counts[counts > 0])
 
 
+class Match(NamedTuple):
+    """What one word adds to the score of each text that holds it."""
+
+    texts: Ints
+    scores: Scores
+
+
 def read_postings(db: sqlite3.Connection, term: str, seen: Mask) -> Postings:
     sql = "SELECT group_concat(doc) FROM occurrences WHERE term = ?"
     found = np.fromstring(db.execute(sql, (term,)).fetchone()[0] or "", np.int64, sep=",")
@@ -35,15 +43,21 @@ def read_postings(db: sqlite3.Connection, term: str, seen: Mask) -> Postings:
     return Postings(*np.unique(found[seen[found]], return_counts=True))
 
 
-def bm25(lists: list[Postings], lengths: Ints, seen: Mask) -> Scores:
-    """About 1 for a text of usual length with each of the query's words once, in any space."""
-    scores = np.zeros(len(lengths), np.float32)
+def bm25(lists: list[Postings], lengths: Ints, seen: Mask) -> list[Match]:
+    """In any space, these sum to 1 for a text of usual length that has each word once."""
     count = int(np.count_nonzero(seen))
-    if not lists or not count:
-        return scores
-    usual = max(float(lengths.sum(where=seen)) / count, 1)
+    usual = max(float(lengths @ seen) / max(count, 1), 1)
     rarity = [np.log1p((count - len(p.texts) + 0.5) / (len(p.texts) + 0.5)) for p in lists]
+    matches = []
     for (texts, counts), weight in zip(lists, rarity, strict=True):
         damping = _SATURATION * (1 - _LENGTH_MATTERS + _LENGTH_MATTERS * lengths[texts] / usual)
-        scores[texts] += weight / sum(rarity) * counts * (_SATURATION + 1) / (counts + damping)
+        scores = weight / sum(rarity) * counts * (_SATURATION + 1) / (counts + damping)
+        matches.append(Match(texts, scores.astype(np.float32)))
+    return matches
+
+
+def total(matches: list[Match], count: int) -> Scores:
+    scores = np.zeros(count, np.float32)
+    for texts, its in matches:
+        scores[texts] += its
     return scores

@@ -6,10 +6,13 @@ import numpy as np
 
 from hitherto.index.confirmations import ages
 from hitherto.index.versions import Version, load_versions
-from hitherto.search.passages import ENTITY, FACT
-from hitherto.search.signals import Signals, best
+from hitherto.search.columns import best
+from hitherto.search.passages import ENTITY, FACT, MESSAGE, NOTE
+from hitherto.search.request import Request
+from hitherto.search.signals import Scored, Signals
+from hitherto.search.texts import Texts
 
-# Age is worked out for this many more facts than are asked for.
+# Age and variety reorder the best. They are worked out for this many more than are asked for.
 _SPARE = 20
 _SPARE_WITH_HALF_LIVES = 200
 
@@ -17,7 +20,8 @@ _SPARE_WITH_HALF_LIVES = 200
 @dataclass
 class Found:
     kind: int
-    # The ledger entry of the version, message, note or entity.
+    # Its row in the catalog, and the ledger entry of the version, message, note or entity.
+    row: int
     entry: int
     parts: dict[str, float]
     best_part: int = 0
@@ -29,37 +33,42 @@ class Found:
         return sum(self.parts.values())
 
 
-def rank(signals: Signals, count: int) -> list[Found]:
-    found = [
-        one
-        for kind, wanted in signals.scope.wanted.items()
-        if wanted.any()
-        for one in _best_of_kind(signals, kind, count)
-    ]
-    return sorted(found, key=lambda one: -one.score)[:count]
+def rank(texts: Texts, count: int) -> list[Found]:
+    signals, found = Signals(texts), []
+    for kind, wanted in texts.scope.wanted.items():
+        if wanted.any():
+            its = _shortlist(texts, kind, signals.score(kind), count + _spare(texts.request, kind))
+            if kind == FACT:
+                _add_age(texts.request, its)
+            found += its
+    found = sorted(found, key=lambda one: -one.score)[:count]
+    for one in found:
+        if one.kind in (MESSAGE, NOTE):
+            one.best_part = texts.best_part(one.kind, one.row)
+    return found
 
 
-def _best_of_kind(signals: Signals, kind: int, count: int) -> list[Found]:
-    view = signals.request.view
-    parts, related = signals.parts(kind)
-    scores = np.where(related & signals.scope.wanted[kind], sum(parts.values()), 0)
-    has_half_lives = kind == FACT and any(p.half_life for p in view.ontology.predicates.values())
-    rows = best(scores, count + (_SPARE_WITH_HALF_LIVES if has_half_lives else _SPARE))
-    entries = signals.scope.entities if kind == ENTITY else signals.catalog.tables[kind]["entry"]
+def _spare(request: Request, kind: int) -> int:
+    predicates = request.view.ontology.predicates.values()
+    ages_much = kind == FACT and any(predicate.half_life for predicate in predicates)
+    return _SPARE_WITH_HALF_LIVES if ages_much else _SPARE
+
+
+def _shortlist(texts: Texts, kind: int, scored: Scored, count: int) -> list[Found]:
+    scores = sum(scored.parts.values()) * (scored.related & texts.scope.wanted[kind])
+    rows = best(scores, count)
+    entries = texts.scope.entities if kind == ENTITY else texts.catalog.items[kind]["entry"]
+    parts = np.stack([part[rows] for part in scored.parts.values()], axis=1).tolist()
     found: dict[int, Found] = {}
-    for row, entry in zip(rows.tolist(), entries[rows].tolist(), strict=True):
-        if entry not in found:  # An entity has a row for each of its names.
-            its = {name: float(part[row]) for name, part in parts.items()}
-            found[entry] = Found(kind, entry, its)
-            if kind not in (FACT, ENTITY):
-                found[entry].best_part = signals.best_part(kind, row)
-    if kind == FACT:
-        versions = load_versions(view, found)
-        for version, age in zip(versions, ages(view, versions, signals.request.asked), strict=True):
-            one = found[version.entry]
-            one.version, one.stale, one.parts["age"] = (
-                version,
-                age.stale,
-                one.score * (age.weight - 1),
-            )
+    for row, entry, its in zip(rows.tolist(), entries[rows].tolist(), parts, strict=True):
+        # An entity has a row for each of its names.
+        found.setdefault(entry, Found(kind, row, entry, dict(zip(scored.parts, its, strict=True))))
     return list(found.values())
+
+
+def _add_age(request: Request, facts: list[Found]) -> None:
+    versions = load_versions(request.view, [one.entry for one in facts])
+    found = ages(request.view, versions, request.asked)
+    for one, version, age in zip(facts, versions, found, strict=True):
+        one.version, one.stale = version, age.stale
+        one.parts["age"] = one.score * (age.weight - 1)

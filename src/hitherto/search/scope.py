@@ -8,7 +8,8 @@ from hitherto.index.encoding import EACH, each, load
 from hitherto.index.metadata import matches
 from hitherto.index.notes import NoteVersion, note_versions
 from hitherto.index.sources import facts_where
-from hitherto.search.catalog import Catalog, Ints, Mask
+from hitherto.search.catalog import Catalog
+from hitherto.search.columns import Ints, Mask
 from hitherto.search.passages import ENTITY, FACT, KINDS, MESSAGE, NOTE
 from hitherto.search.request import Request
 from hitherto.timeline.names import name_key
@@ -82,7 +83,9 @@ class Scope:
             said &= messages["conversation"] == catalog.conversations.get(request.conversation, -1)
         if request.speaker is not None:
             by_name = messages["speaker"] == catalog.speakers.get(name_key(request.speaker), -1)
-            said &= by_name | (messages["id"] == catalog.speaker_ids.get(request.speaker, -1))
+            said &= by_name | (
+                messages["speaker_id"] == catalog.speaker_ids.get(request.speaker, -1)
+            )
         entries = each(messages["entry"][said].tolist())
         self.wanted[MESSAGE] &= said
         self.wanted[ENTITY][:] = False
@@ -104,7 +107,7 @@ class Scope:
         facts = facts_where(self._view, catalog.facts["fact"][wanted[FACT]].tolist(), where)
         wanted[FACT] &= np.isin(catalog.facts["fact"], list(facts))
         for kind, table in ((MESSAGE, "messages"), (NOTE, "notes")):
-            entries = catalog.tables[kind]["entry"]
+            entries = catalog.items[kind]["entry"]
             sql = f"SELECT entry, metadata FROM {table} WHERE entry IN {EACH} AND metadata NOT NULL"
             rows = self._view.rows(sql, each(entries[wanted[kind]].tolist()))
             wanted[kind] &= np.isin(entries, [e for e, text in rows if matches(load(text), where)])

@@ -12,12 +12,13 @@ import numpy as np
 from hitherto.index.database import Index, Outdated
 from hitherto.index.view import View
 from hitherto.llm.embeddings import Embedder, Floats
-from hitherto.search.catalog import Catalog, Ints
+from hitherto.search.catalog import Catalog
+from hitherto.search.columns import Ints
 from hitherto.search.database import Damaged, SearchFile, last_entry, read_progress
 from hitherto.search.passages import passages_of
 from hitherto.search.ranking import Found, rank
 from hitherto.search.request import Request
-from hitherto.search.signals import Signals
+from hitherto.search.texts import Texts
 from hitherto.search.vectors import Vectors, quantise
 
 log = logging.getLogger("hitherto")
@@ -85,20 +86,21 @@ class Searcher:
 
     def _search(self, request: Request, count: int, meaning: Meaning | None) -> list[Found]:
         with self._current(request.head) as db:
-            signals = Signals(self._catalog, request)
-            signals.match_words(db)
+            texts = Texts(db, self._catalog, request)
             vectors = meaning and self._vectors_of(db, meaning)
         if meaning and vectors:
-            missing = vectors.missing(self._catalog.passages, signals.seen)
+            missing = vectors.missing(self._catalog.passages, texts.seen)
             if len(missing) >= _WORTH_TELLING:
                 log.warning("Embedding %d new passages before this search.", len(missing))
             for start in range(0, len(missing), _EMBEDDED_AT_ONCE):
                 batch = missing[start : start + _EMBEDDED_AT_ONCE]
                 self._embed(request.head, batch, meaning, vectors)
             if len(missing):
-                vectors.missing(self._catalog.passages, signals.seen)
-            signals.match_meaning(vectors, meaning.query)
-        return rank(signals, count)
+                vectors.missing(self._catalog.passages, texts.seen)
+            has_topic = texts.speakers and any(map(str.isalnum, texts.topic))
+            topic = meaning.embedder.embed([texts.topic])[0] if has_topic else None
+            texts.compare(vectors, meaning.query, topic)
+        return rank(texts, count)
 
     @contextmanager
     def _current(self, head: View) -> Iterator[sqlite3.Connection]:

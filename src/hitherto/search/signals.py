@@ -1,93 +1,167 @@
 """The reasons to rank an item. Its score is their sum."""
 
-import sqlite3
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from hitherto.index.confirmations import judged_at
 from hitherto.index.entities import named_in
-from hitherto.llm.embeddings import Floats
-from hitherto.search.catalog import Catalog, Ints, Mask, Scores
-from hitherto.search.matching import bm25, read_postings
+from hitherto.search.columns import Ints, Mask, Scores, highest
+from hitherto.search.cues import periods_named
+from hitherto.search.matching import bm25, total
 from hitherto.search.passages import ENTITY, FACT, MESSAGE, NOTE
-from hitherto.search.request import Request
-from hitherto.search.scope import Scope
-from hitherto.search.vectors import Vectors
-from hitherto.search.words import query_terms
+from hitherto.search.texts import Texts
+from hitherto.timeline.bounds import DAY
 
-Parts = dict[str, Scores]
-
-WEIGHTS = {"words": 0.5, "meaning": 0.5, "graph": 0.15, "near": 0.2}
+# Every signal runs from 0 to about 1, whatever the space holds.
+WEIGHTS = {
+    "words": 0.35,
+    "meaning": 0.6,
+    "graph": 0.1,
+    "near": 0.25,
+    "neighbors": 0.35,
+    "question": 0.1,
+    "session": 0.08,
+    "speaker": 0.15,
+    "date": 0.3,
+    "when": 0.15,
+    "brevity": -0.3,
+}
+# With no model, words stand in for meaning.
+_WORDS_ALONE = 2.0
 # Unrelated texts have cosines up to about this.
 _CHANCE_LIKENESS = 0.25
 _SECOND_HOP = 0.4
-_BEST_BY_WORDS = 512
+_FULL_MESSAGE_WORDS = 60
+# People speak of a day for a while after it, and hardly before it. These are half-lives.
+_DAYS_BEFORE, _DAYS_AFTER = 2, 7
+
+
+class Scored(NamedTuple):
+    parts: dict[str, Scores]
+    # The items that bear on the query at all.
+    related: Mask
 
 
 class Signals:
-    def __init__(self, catalog: Catalog, request: Request) -> None:
-        self.catalog, self.request = catalog, request
-        self.scope = Scope(catalog, request)
-        passages = catalog.passages
-        self._of_kind = {kind: np.flatnonzero(passages["kind"] == kind) for kind in catalog.tables}
-        self._rows = {kind: passages["row"][its] for kind, its in self._of_kind.items()}
-        self.seen = np.zeros(len(passages), np.bool_)
-        for kind, its in self._of_kind.items():
-            if self.scope.wanted[kind].any():
-                items = self.scope.timely if kind == MESSAGE else self.scope.wanted
-                self.seen[its] = items[kind][self._rows[kind]]
-        self._words = self._meaning = np.zeros(len(passages), np.float32)
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self._catalog, self._request, self._scope = texts.catalog, texts.request, texts.scope
+        self._boost = _WORDS_ALONE if texts.meaning is None else 1.0
 
-    def match_words(self, db: sqlite3.Connection) -> None:
-        lists = [read_postings(db, term, self.seen) for term in query_terms(self.request.query)]
-        self._words = bm25(lists, self.catalog.passages["length"], self.seen)
+    def score(self, kind: int) -> Scored:
+        texts = self._texts
+        words, meaning = texts.by_item(kind, texts.words), texts.by_item(kind, texts.meaning)
+        signals = {"words": words * self._boost, "meaning": meaning}
+        if kind == MESSAGE:
+            signals |= self._of_conversation(words, meaning)
+        else:
+            signals |= self._of_graph(kind)
+        related = (words > 0) | (meaning > _CHANCE_LIKENESS)
+        for name, enough in (("neighbors", 0.25), ("date", 1), ("graph", 1), ("near", 1)):
+            if name in signals and (name != "near" or not self._request.query):
+                related |= signals[name] >= enough
+        parts = {name: WEIGHTS[name] * signal for name, signal in signals.items()}
+        if kind == MESSAGE:
+            parts["brevity"] = WEIGHTS["brevity"] * self._brevity * sum(parts.values())
+        return Scored(parts, related)
 
-    def match_meaning(self, vectors: Vectors, query: Floats) -> None:
-        self._meaning = vectors.likeness(query, self.seen, best(self._words, _BEST_BY_WORDS))
+    def _of_graph(self, kind: int) -> dict[str, Scores]:
+        request, facts = self._request, self._catalog.facts
+        signals = {
+            name: self._closeness(kind, close) for name, close in self._close_entities.items()
+        }
+        if kind == FACT and request.asked.first < request.asked.last:
+            for first, last in periods_named(request.query, request.view.now, request.view.zone):
+                held = (facts["start"] <= last) & (facts["end"] > first)
+                signals["date"] = np.maximum(signals.get("date", 0), held, dtype=np.float32)
+        return signals
 
-    def parts(self, kind: int) -> tuple[Parts, Mask]:
-        """Each signal's part of each item's score, and which items bear on the query at all."""
-        found = {"words": self._best(kind, self._words), "meaning": self._best(kind, self._meaning)}
-        related = (found["words"] > 0) | (found["meaning"] > _CHANCE_LIKENESS)
-        if kind != MESSAGE:
-            named = [
-                e for es in named_in(self.request.view, self.request.query).values() for e in es
-            ]
-            for name, entities in (("graph", named), ("near", list(self.request.near))):
-                if entities:
-                    found[name] = self._closeness(kind, entities)
-                    related |= found[name] == 1
-        return {name: WEIGHTS[name] * part for name, part in found.items()}, related
+    @cached_property
+    def _close_entities(self) -> dict[str, Scores]:
+        """How close each entity is to those that the query names, and to those in `near`."""
+        request = self._request
+        named = [one for found in named_in(request.view, request.query).values() for one in found]
+        starts = {"graph": named, "near": list(request.near)}
+        return {name: self._around(entities) for name, entities in starts.items() if entities}
 
-    def best_part(self, kind: int, row: int) -> int:
-        """Which of an item's passages matched best."""
-        first, end = np.searchsorted(self._rows[kind], [row, row + 1])
-        its = self._of_kind[kind][first:end]
-        return int(np.argmax(self._words[its] + self._meaning[its]))
-
-    def _best(self, kind: int, by_passage: Scores) -> Scores:
-        found = np.zeros(len(self.catalog.tables[kind]), np.float32)
-        np.maximum.at(found, self._rows[kind], by_passage[self._of_kind[kind]])
-        return found
-
-    def _closeness(self, kind: int, entities: list[int]) -> Scores:
-        facts, held = self.catalog.facts, self.scope.timely[FACT]
-        close = np.zeros(self.catalog.entry + 1, np.float32)
+    def _around(self, entities: list[int]) -> Scores:
+        facts = self._catalog.facts
+        close = np.zeros(self._catalog.entry + 1, np.float32)
         close[entities] = 1
-        touching = held & (close[facts["subject"]] + close[facts["object"]] > 0)
+        touching = self._scope.timely[FACT] & (self._closeness(FACT, close) > 0)
         close[facts["subject"][touching]] = close[facts["object"][touching]] = _SECOND_HOP
+        # A value is object 0, and is no step to anywhere.
         close[entities], close[0] = 1, 0
+        return close
+
+    def _closeness(self, kind: int, close: Scores) -> Scores:
+        facts, links = self._catalog.facts, self._scope.note_links
         if kind == ENTITY:
-            return close[self.scope.entities]
+            return close[self._scope.entities]
         if kind == NOTE:
-            found, links = np.zeros(len(self.catalog.notes), np.float32), self.scope.note_links
-            np.maximum.at(found, links[:, 0], close[links[:, 1]])
-            return found
+            return highest(len(self._catalog.notes), links[:, 0], close[links[:, 1]])
         return np.maximum(close[facts["subject"]], close[facts["object"]])
 
+    def _of_conversation(self, words: Scores, meaning: Scores) -> dict[str, Scores]:
+        catalog, texts, threads = self._catalog, self._texts, self._catalog.threads
+        alike = np.flatnonzero(meaning)
+        meaning_around = threads.spread(alike, meaning[alike], fading=False) - meaning
+        named = [catalog.speakers[name] for name in texts.speakers]
+        return {
+            "neighbors": (self._words_around() - words) * self._boost + meaning_around,
+            "question": threads.of_previous(
+                np.where(catalog.messages["asks"], words if texts.meaning is None else meaning, 0)
+            ),
+            "session": self._session_words() * self._boost,
+            "speaker": np.isin(catalog.messages["speaker"], named).astype(np.float32),
+            "date": self._said_then(),
+            "when": texts.by_item(MESSAGE, texts.tells_when),
+        }
 
-def best(scores: Scores, count: int) -> Ints:
-    """Where the highest positive scores are, highest first. Of equals, the latest comes first."""
-    found = np.flatnonzero(scores > 0)
-    if len(found) > count:
-        found = found[scores[found] >= np.partition(scores[found], -count)[-count]]
-    return found[np.lexsort((-found, -scores[found]))][:count]
+    def _words_around(self) -> Scores:
+        """Each word counts once, in the message or in the nearest turn that has it."""
+        passages, threads = self._catalog.passages, self._catalog.threads
+        found = np.zeros(len(self._catalog.messages), np.float32)
+        for texts, scores in self._texts.matches:
+            said = passages["kind"][texts] == MESSAGE
+            found += threads.spread(passages["row"][texts[said]], scores[said], fading=True)
+        return found
+
+    def _session_words(self) -> Scores:
+        threads, parts = self._catalog.threads, self._catalog.parts[MESSAGE]
+        session_of = np.full(len(self._catalog.passages), -1)
+        session_of[parts["passage"]] = threads.session[parts["row"]]
+        sizes = np.bincount(threads.session, self._lengths * self._scope.timely[MESSAGE])
+        lists = [postings.grouped(session_of) for postings in self._texts.postings]
+        return total(bm25(lists, sizes, sizes > 0), threads.sessions)[threads.session]
+
+    @cached_property
+    def _lengths(self) -> Ints:
+        parts, lengths = self._catalog.parts[MESSAGE], self._catalog.passages["length"]
+        return np.bincount(parts["row"], lengths[parts["passage"]])
+
+    @property
+    def _brevity(self) -> Scores:
+        """1 for a message of no words. "Thanks!" is like every query and answers none."""
+        fullness = np.log1p(self._lengths, dtype=np.float32) / np.log1p(_FULL_MESSAGE_WORDS)
+        brevity: Scores = np.maximum(1 - fullness, 0, dtype=np.float32)
+        return brevity
+
+    def _said_then(self) -> Scores:
+        """How near each message is to a time that the query names.
+
+        If nothing was said near it, "in June" is read from the last message, as in an archive.
+        """
+        request, at = self._request, self._catalog.messages["at"]
+        timely = self._scope.timely[MESSAGE]
+        found = np.zeros(len(at), np.float32)
+        for now in (judged_at(request.view, request.asked), int(at[timely].max())):
+            periods = periods_named(request.query, now, request.view.zone)
+            for first, last in periods:
+                away = np.maximum((first - at) / _DAYS_BEFORE, (at - last) / _DAYS_AFTER) / DAY
+                found = np.maximum(found, 0.5 ** np.clip(away, 0, 30), dtype=np.float32)
+            if not periods or found[timely].max() > 0.01:
+                break
+        return found

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hitherto.llm.embeddings import Floats
-from hitherto.search.catalog import Ints, Mask, Scores, Table
+from hitherto.search.columns import Ints, Mask, Scores, Table
 
 Bytes = NDArray[np.int8]
 

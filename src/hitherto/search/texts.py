@@ -1,0 +1,69 @@
+"""How well each passage matches the query, by its words and by its meaning."""
+
+import sqlite3
+
+import numpy as np
+
+from hitherto.llm.embeddings import Floats
+from hitherto.search.catalog import Catalog
+from hitherto.search.columns import Mask, Scores, best, highest
+from hitherto.search.cues import TIME_WORDS, asks_when, speakers_named
+from hitherto.search.matching import bm25, read_postings, total
+from hitherto.search.passages import MESSAGE
+from hitherto.search.request import Request
+from hitherto.search.scope import Scope
+from hitherto.search.vectors import Vectors
+from hitherto.search.words import query_terms, stem
+
+_BEST_BY_WORDS = 512
+
+
+class Texts:
+    def __init__(self, db: sqlite3.Connection, catalog: Catalog, request: Request) -> None:
+        self.catalog, self.request = catalog, request
+        self.scope = Scope(catalog, request)
+        self.seen = self._seen()
+        self.postings = [read_postings(db, term, self.seen) for term in query_terms(request.query)]
+        self.matches = bm25(self.postings, catalog.passages["length"], self.seen)
+        self.words = total(self.matches, len(self.seen))
+        self.meaning: Scores | None = None
+        self.speakers: list[str] = []
+        # The query without the speakers' names.
+        self.topic = request.query
+        self.tells_when = np.zeros(len(self.seen), np.float32)
+        if self.scope.wanted[MESSAGE].any():
+            self.speakers, self.topic = speakers_named(request.query, catalog.speakers)
+            for word in TIME_WORDS.split() if asks_when(request.query) else ():
+                self.tells_when[read_postings(db, stem(word), self.seen).texts] = 1
+
+    def compare(self, vectors: Vectors, query: Floats, topic: Floats | None) -> None:
+        """Messages are compared with the `topic`, since a name would draw every greeting to it."""
+        favoured = best(self.words, _BEST_BY_WORDS)
+        if topic is None:
+            self.meaning = vectors.likeness(query, self.seen, favoured)
+        else:
+            said = self.catalog.passages["kind"] == MESSAGE
+            self.meaning = vectors.likeness(query, self.seen & ~said, favoured)
+            self.meaning += vectors.likeness(topic, self.seen & said, favoured)
+
+    def by_item(self, kind: int, scores: Scores | None) -> Scores:
+        """Each item has the score of its best passage."""
+        parts, count = self.catalog.parts[kind], len(self.catalog.items[kind])
+        if scores is None:
+            return np.zeros(count, np.float32)
+        return highest(count, parts["row"], scores[parts["passage"]])
+
+    def best_part(self, kind: int, row: int) -> int:
+        """Which of an item's passages matched best."""
+        parts = self.catalog.parts[kind]
+        its = parts["passage"][slice(*np.searchsorted(parts["row"], [row, row + 1]))]
+        return int(np.argmax(self.words[its] + (0 if self.meaning is None else self.meaning[its])))
+
+    def _seen(self) -> Mask:
+        """The passages that count. A message that a filter leaves out is still context."""
+        seen = np.zeros(len(self.catalog.passages), np.bool_)
+        for kind, parts in self.catalog.parts.items():
+            if self.scope.wanted[kind].any():
+                items = self.scope.timely if kind == MESSAGE else self.scope.wanted
+                seen[parts["passage"]] = items[kind][parts["row"]]
+        return seen
