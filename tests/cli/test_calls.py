@@ -85,6 +85,7 @@ def test_json_is_the_python_model_in_a_page():
         "commit": 1,
         "as_of": page.as_of,
         "pending": 0,
+        "notice": None,
     }
 
 

@@ -27,6 +27,8 @@ def show_page(
         tell(empty_space(call) or explain() or f"No {noun} found.")
     if page.next_cursor and not call.json:
         tell(f"There are more: add --cursor {page.next_cursor}")
+    if page.notice:
+        warn(page.notice)
     if page.pending:
         warn(
             f"{counted(page.pending, 'message')} not extracted yet, so facts may be missing. "
@@ -89,10 +91,8 @@ def did_you_mean(names: Sequence[str]) -> str:
 
 
 def warn_of_edits(call: Call, cited: Iterable["Fact | Note"]) -> None:
-    paths, most = list(dict.fromkeys(one.path for one in cited)), call.db.settings.max_items
-    for start in range(0, len(paths), most):
-        for path in call.space.edited_files(paths[start : start + most]):
-            warn(f"{call.file(path)} was edited. To take the edit in: {call.command('sync')}")
+    for path in call.space.edited_files(list(dict.fromkeys(one.path for one in cited))):
+        warn(f"{call.file(path)} was edited. To take the edit in: {call.command('sync')}")
 
 
 @contextmanager

@@ -74,8 +74,7 @@ def print_json(result: object) -> None:
     from hitherto.timeline.results import Page
 
     if isinstance(result, Page):
-        fields = ("next_cursor", "commit", "as_of", "pending")
-        result = {"items": list(result)} | {field: getattr(result, field) for field in fields}
+        result = {"items": list(result)} | vars(result)
     text = to_json(result, indent=2 if sys.stdout.isatty() else None).decode()
     is_utf8 = (sys.stdout.encoding or "utf-8").lower().replace("-", "") == "utf8"
     escaped = _UNSAFE if is_utf8 else re.compile("[^\x00-\x7e]")
