@@ -75,24 +75,17 @@ def apply_header(db: sqlite3.Connection, commit: LedgerCommit) -> None:
     )
 
 
-def hide_unsourced_versions(db: sqlite3.Connection) -> None:
-    """After erasures, a version is known only while a surviving claim was one of its sources."""
-    overlapping = (
-        "FROM sources s WHERE s.fact = versions.fact "
-        "AND s.since < versions.until AND s.until > versions.since"
-    )
-    db.execute(f"DELETE FROM versions WHERE NOT EXISTS (SELECT 1 {overlapping})")
-    db.execute(f"UPDATE versions SET since = max(since, (SELECT min(s.since) {overlapping}))")
-    for table, column in (("facts", "entry"), ("touched", "fact")):
-        db.execute(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT fact FROM versions)")
-
-
 def _moment(text: str) -> int:
     return parse_bound(text).earliest
 
 
 def _document(entry: Entry, fields: Fields, since: int) -> Rows:
     yield "document", (entry.number, since, entry.kind, fields.get("key"), dump(fields))
+
+
+def _remainder(entry: Entry, fields: Fields, since: int) -> Rows:
+    """Its fields were applied in their stub's place."""
+    yield from _document(entry, {"of": fields["of"]}, since)
 
 
 def _purpose(entry: Entry, fields: Fields, since: int) -> Rows:
@@ -233,5 +226,6 @@ _KINDS: dict[str, Callable[[Entry, Fields, int], Rows]] = {
     "idempotency": _document,
     "hold": _document,
     "release": _document,
+    "remainder": _remainder,
     "erasure": _document,
 }

@@ -61,10 +61,14 @@ def doomed_name(folder: Path) -> Path:
     return folder.with_name(f".deleted-{folder.name}")
 
 
-def remove_whole(folder: Path) -> None:
-    """Renames first, so that a crash leaves all of the folder in use or none of it."""
+def check_not_a_link(folder: Path) -> None:
     if folder.is_symlink():
         raise Unavailable(f"{folder} is a link. Delete it, and the folder it leads to, by hand.")
+
+
+def remove_whole(folder: Path) -> None:
+    """Renames first, so that a crash leaves all of the folder in use or none of it."""
+    check_not_a_link(folder)
     doomed = doomed_name(folder)
     remove_tree(doomed)
     if folder.exists():

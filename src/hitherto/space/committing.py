@@ -91,6 +91,9 @@ class Writer:
             stored = store.ledger.append(
                 head, draft.time, self.author.actor, RULES_VERSION, draft.entries
             )
+            if any(entry.kind == "erasure" for entry in draft.entries):
+                # The index stays behind the ledger, so that the next catch-up carries it out.
+                return Commit(number=stored.number, recorded_at=to_datetime(stored.time))
             return self._publish(db, state._replace(position=stored.end), stored, draft, with_lists)
 
     def _begin(self, draft: Draft, head: View) -> int:

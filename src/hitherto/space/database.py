@@ -14,9 +14,11 @@ from hitherto.extract.protocol import Extractor
 from hitherto.record.space_ids import check_space_id
 from hitherto.settings import Settings, load_settings
 from hitherto.space.base import expected_failures
+from hitherto.space.deleting import delete_space, finish_deletions
 from hitherto.space.deployment import Deployment
 from hitherto.space.space import Space
 from hitherto.timeline.bounds import to_moment
+from hitherto.timeline.erasures import Erasure
 from hitherto.timeline.ontology import Ontology
 
 
@@ -52,6 +54,7 @@ class Hitherto:
             self._deployment = Deployment(
                 loaded, now, None if isinstance(extractor, str) else extractor
             )
+            finish_deletions(self._deployment)
         atexit.register(self.close)
 
     def __enter__(self) -> Self:
@@ -78,6 +81,14 @@ class Hitherto:
         """The spaces that hold anything, sorted."""
         with expected_failures():
             return self._deployment.archive.space_ids(prefix)
+
+    def delete_space(
+        self, space_id: str, *, dry_run: bool = False, actor: str | None = None
+    ) -> Erasure:
+        """Erase a whole space: its folder, its ledger and its jobs. A hold refuses it."""
+        check_space_id(space_id, self.settings)
+        with expected_failures():
+            return delete_space(self._deployment, space_id, actor or local_actor(), dry_run)
 
     def default_ontologies(self) -> dict[str, dict[str, Any]]:
         """Each prefix that has a default ontology, with that ontology."""

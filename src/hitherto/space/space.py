@@ -1,7 +1,9 @@
 """`Space`: every operation on one user's or tenant's memory."""
 
 from hitherto.space.conversing import Conversing
+from hitherto.space.erasing import Erasing
 from hitherto.space.fact_reads import FactReads
+from hitherto.space.holding import Holding
 from hitherto.space.ingest import Ingesting
 from hitherto.space.jobs.operations import Jobs
 from hitherto.space.listings import Listings
@@ -14,7 +16,9 @@ from hitherto.space.writes import Writes
 
 class Space(
     Conversing,
+    Erasing,
     FactReads,
+    Holding,
     Ingesting,
     Jobs,
     Listings,

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from hitherto.errors import LedgerDamaged
 from hitherto.exporters.pages.pages import Pages
 from hitherto.graph.graph import Graph
 from hitherto.index.database import (
@@ -21,7 +22,8 @@ from hitherto.index.database import (
     write_state,
     write_value,
 )
-from hitherto.index.replay import apply_entries, apply_header, hide_unsourced_versions
+from hitherto.index.erased import Remainders, hide_unsourced_versions
+from hitherto.index.replay import apply_entries, apply_header
 from hitherto.index.view import View
 from hitherto.record.store import Archive
 from hitherto.record.stubs import StubCheck, check_stubs
@@ -35,11 +37,17 @@ log = logging.getLogger("hitherto")
 Outcome = TypeVar("Outcome")
 
 _PAGE_LAG_SECONDS = 2.0
+# Set in the index while an erasure has traces left to clear.
+_SCRUBBING = "scrubbing"
 
 
 def head_view(db: sqlite3.Connection, state: State) -> View:
     """The head, with "now" at its own time: what pages are made from."""
     return View(db, state.position.commit, state.position.time, state.epoch)
+
+
+def _last_erasure(db: sqlite3.Connection) -> int:
+    return db.execute("SELECT max(since) FROM documents WHERE kind = 'erasure'").fetchone()[0] or 0
 
 
 class Store:
@@ -48,6 +56,7 @@ class Store:
     def __init__(self, space_id: str, archive: Archive, settings: Settings) -> None:
         self.space_id = space_id
         self.settings = settings
+        self.archive = archive
         self.folder = archive.folder(space_id)
         self.ledger = archive.ledger(space_id)
         self.index = Index(self.folder)
@@ -58,6 +67,7 @@ class Store:
         )
         self.on_commit: Callable[[], None] = lambda: None
         self._pages_checked = False
+        self._stubs_checked = False
 
     @cached_property
     def searcher(self) -> "Searcher":
@@ -92,7 +102,9 @@ class Store:
         """Check the whole chain if anything but our own appends has touched the ledger."""
         fingerprint = self.ledger.fingerprint()
         if read_value(db, "fingerprint") != fingerprint:
-            check_stubs(self.ledger.read_from())
+            if come_back := check_stubs(self.ledger.read_from()):
+                self.ledger.redact(come_back)
+                fingerprint = self.ledger.fingerprint()
             write_value(db, "fingerprint", fingerprint)
 
     def write_pages(self, view: View) -> None:
@@ -129,10 +141,14 @@ class Store:
         try:
             self.lagging.finish()
         finally:
-            if "searcher" in self.__dict__:
-                self.searcher.close()
-            self.graph.close()
-            self.index.close()
+            self.let_go()
+
+    def let_go(self) -> None:
+        """Close the files and forget what was read from them. The next use opens them again."""
+        if searcher := self.__dict__.pop("searcher", None):
+            searcher.close()
+        self.graph.close()
+        self.index.close()
 
     @staticmethod
     def state(db: sqlite3.Connection) -> State:
@@ -143,7 +159,7 @@ class Store:
     def _current(self, stack: ExitStack) -> View | None:
         db = stack.enter_context(self.index.transaction())
         state = read_state(db)
-        if state is None or not self.ledger.is_at(state.position):
+        if state is None or not self._is_level(db, state):
             stack.close()
             return None
         view = head_view(db, state)
@@ -163,42 +179,88 @@ class Store:
                     return head_view(db, self.state(db))
         return View(stack.enter_context(closing(empty_index())), 0, 0, "empty")
 
+    def _is_level(self, db: sqlite3.Connection, state: State) -> bool:
+        """Whether the index has every commit, and every erasure is finished."""
+        if not self.ledger.is_at(state.position) or read_value(db, _SCRUBBING):
+            return False
+        self._stubs_checked = self._stubs_checked or not self._has_erased_text(db)
+        return self._stubs_checked
+
+    def _has_erased_text(self, db: sqlite3.Connection) -> bool:
+        """An old segment may have been put back, from git or a copy, since the last opening."""
+        if _last_erasure(db) and read_value(db, "fingerprint") != self.ledger.fingerprint():
+            # Damage does not stop a read. The next write reports it, and so does `verify`.
+            with suppress(LedgerDamaged):
+                return bool(check_stubs(self.ledger.read_from()))
+        return False
+
     def _catch_up(self, afresh: bool) -> None:
         with self.index.transaction(write=True) as db:
             state = read_state(db)
-            if state and not afresh and self.ledger.is_at(state.position):
+            if state and not afresh and self._is_level(db, state):
                 return
-            if state and state.position.commit:
+            seen = state.position.commit if state else 0
+            is_erasing = state is not None and (
+                bool(read_value(db, _SCRUBBING)) or self._has_erased_text(db)
+            )
+            if state and seen:
                 # Raises if the ledger has lost commits that the index has seen.
                 self.ledger.recover(self.ledger.refresh(state.position))
             else:
                 self.ledger.recover()
             if afresh or state is None:
                 state = start_afresh(db)
-            state = self._replay(db, state)
-            if state.position.commit and not afresh:
+            is_whole = state.position.commit == 0
+            state, unfinished = self._replay(db, state)
+            if is_erasing := is_erasing or bool(unfinished) or _last_erasure(db) > seen:
+                self._clear_text(db, state, unfinished if is_whole else None)
+            elif state.position.commit and not afresh:
                 self.write_pages(head_view(db, state))
             db.commit()
+        if is_erasing:
+            self._clear_traces()
 
-    def _replay(self, db: sqlite3.Connection, state: State) -> State:
+    def _replay(self, db: sqlite3.Connection, state: State) -> tuple[State, list[int]]:
+        """Also gives, if it began at the first commit, the erased entries that still have text."""
         is_whole = state.position.commit == 0
-        position, stubs, has_stubs = state.position, StubCheck(), False
+        position, stubs, remainders = state.position, StubCheck(), Remainders(self.ledger)
         fingerprint = self.ledger.fingerprint()
         for commit in self.ledger.read_from(position):
-            apply_entries(db, commit.number, commit.entries)
+            apply_entries(db, commit.number, remainders.entries_of(commit))
             apply_header(db, commit)
             stubs.see(commit)
-            has_stubs = has_stubs or any(entry.fields is None for entry in commit.entries)
             position = commit.end
         db.execute("DELETE FROM summaries")
+        unfinished = stubs.finish() if is_whole else []
         if is_whole:
-            stubs.finish()
             write_value(db, "fingerprint", fingerprint)
-        if has_stubs:
+        if remainders.met_a_stub:
             hide_unsourced_versions(db)
         state = state._replace(position=self.ledger.refresh(position))
         write_state(db, state)
-        return state
+        return state, unfinished
+
+    def _clear_text(
+        self, db: sqlite3.Connection, state: State, unfinished: list[int] | None
+    ) -> None:
+        """`unfinished` is None if the index was not made from the ledger as it now stands."""
+        from hitherto.space.scrubbing import clear_text
+
+        listed = check_stubs(self.ledger.read_from()) if unfinished is None else unfinished
+        clear_text(self, head_view(db, state), listed)
+        if unfinished != []:
+            state, _ = self._replay(db, start_afresh(db))
+        self.pages.write_after_erasure(head_view(db, state))
+        write_value(db, _SCRUBBING, 1)
+
+    def _clear_traces(self) -> None:
+        from hitherto.space.scrubbing import clear_traces
+
+        clear_traces(self)
+        with self.index.transaction(write=True) as db:
+            write_value(db, _SCRUBBING, 0)
+            db.commit()
+        self.on_commit()
 
     def _write_lagging_pages(self) -> None:
         def write() -> None:

@@ -1,0 +1,1 @@
+"""Planning an erasure: which entries go. Nothing here commits."""

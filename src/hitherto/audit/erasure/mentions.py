@@ -1,0 +1,92 @@
+"""Whether a text names something: in any case, as whole words, also inside ids and file names."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from hitherto.timeline.names import name_key
+
+ERASED = "(erased)"
+
+# Scripts that put no space between words.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = re.compile(rf"[^\W\d_{_UNSPACED}]")
+_WORD = re.compile(rf"[^\W\d_{_UNSPACED}]+|\d+|[{_UNSPACED}]|\S")
+_GAP = r"[\W_]{0,3}"
+
+
+class Mentions:
+    """`spared` are other things' names. A match inside one of them does not count.
+
+    >>> ana = Mentions(["Ana"], spared=["Ana Lima"])
+    >>> [ana.found_in(text) for text in ("ANA's cat", "chat_ana", "banana", "Ana Lima")]
+    [True, True, False, False]
+    """
+
+    def __init__(self, names: Iterable[str] = (), spared: Iterable[str] = ()) -> None:
+        self.keys = set(filter(None, map(name_key, names)))
+        self._spared = Mentions(spared) if spared else None
+        # An erasure may drop many thousands of names, so each is tried only at its first word.
+        self._by_first_word: dict[str, list[str]] = {}
+        for key in self.keys:
+            for spelling in (key, key.replace(" ", "")):
+                self._by_first_word.setdefault(_WORD.findall(spelling)[0], []).append(key)
+
+    def found_in(self, value: object) -> bool:
+        """Whether a text, or any key or text inside JSON, names one."""
+        return bool(self.keys) and any(self._is_in(name_key(text)) for text in texts_in(value))
+
+    def _is_in(self, text: str) -> bool:
+        if len(self._by_first_word) < 8 and not any(word in text for word in self._by_first_word):
+            return False
+        spared = list(self._spared.spans(text)) if self._spared else []
+        return any(
+            not any(first <= start and end <= last for first, last in spared)
+            for start, end in self.spans(text)
+        )
+
+    def spans(self, folded: str) -> Iterator[tuple[int, int]]:
+        for word in _WORD.finditer(folded):
+            for key in self._by_first_word.get(word[0], ()):
+                if found := re.compile(_pattern(key)).match(folded, word.start()):
+                    yield found.span()
+
+    def masked(self, text: str) -> str:
+        """`text` without the names. Where that cannot be done in place, none of it is kept."""
+        if len(text.lower()) == len(text):
+            for start, end in sorted(_joined(self.spans(text.lower())), reverse=True):
+                text = text[:start] + ERASED + text[end:]
+        return ERASED if self.found_in(text) else text
+
+
+def texts_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from texts_in([*value, *value.values()])
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from texts_in(item)
+
+
+def _pattern(key: str) -> str:
+    ending = r"(?!\d)" if key[-1].isdigit() else ""
+    if _LETTER.match(key[-1]):
+        ending = f"(?!{_LETTER.pattern})"
+    # A slug turns the marks between a name's words into hyphens.
+    words = re.split(r"(?<=\w)[\W_]{1,3}(?=\w)| ", key)
+    gaps = (
+        r"[\W_]{1,3}" if word[-1:].isdigit() and following[:1].isdigit() else _GAP
+        for word, following in zip(words, words[1:], strict=False)
+    )
+    rest = "".join(gap + re.escape(word) for gap, word in zip(gaps, words[1:], strict=True))
+    return re.escape(words[0]) + rest + ending
+
+
+def _joined(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            start, last = joined.pop()
+            end = max(end, last)
+        joined.append((start, end))
+    return joined

@@ -1,0 +1,31 @@
+"""What an erasure removes, as it is worked out."""
+
+from dataclasses import dataclass, field
+
+from hitherto.record.commits import Fields
+
+
+@dataclass
+class Plan:
+    """An entry goes whole, or leaves a remainder: its fields without those that must go."""
+
+    target: str
+    keep_facts: bool = False
+    gone: set[int] = field(default_factory=set)
+    # The fields to leave out of each entry. Numbers and field names only, so a receipt can hold it.
+    trims: dict[int, set[str]] = field(default_factory=dict)
+    remainders: dict[int, Fields] = field(default_factory=dict)
+    # The names of the entity that was asked for, as entries.
+    named: set[int] = field(default_factory=set)
+    # What must not be written again, not even in the erasure's own reason.
+    words: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
+
+    def trim(self, entry: int, *fields: str) -> None:
+        if fields:
+            self.trims.setdefault(entry, set()).update(fields)
+
+    @property
+    def entries(self) -> set[int]:
+        """Every entry that becomes a stub."""
+        return self.gone | self.remainders.keys()

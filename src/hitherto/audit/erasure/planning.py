@@ -1,0 +1,69 @@
+"""Completing a selection, and saying what it comes to."""
+
+from hitherto.audit.erasure.dependents import add_claims_and_notes, add_side_entries
+from hitherto.audit.erasure.mentions import ERASED, Mentions
+from hitherto.audit.erasure.plan import Plan
+from hitherto.audit.erasure.remainders import apply_trims
+from hitherto.audit.erasure.rows import TEXT_TABLES, among
+from hitherto.audit.erasure.unused import Unused
+from hitherto.index.encoding import EACH, each
+from hitherto.index.facts import build_facts
+from hitherto.index.versions import latest_versions
+from hitherto.index.view import View
+from hitherto.timeline.erasures import ErasurePreview
+from hitherto.timeline.names import name_key
+
+_COUNTED = ("messages", "notes", "records", "claims", "quotes", "facts", "names")
+_SHOWN = 20
+_SHORTEST_QUOTE = 12
+
+
+def complete(view: View, plan: Plan) -> None:
+    """Add all that goes with what is selected. Entries that are already erased are left out."""
+    plan.gone = {entry for table in TEXT_TABLES for entry in among(view, table, plan.gone)}
+    if plan.gone:
+        add_claims_and_notes(view, plan)
+        Unused(view, plan).add_all()
+    add_side_entries(view, plan)
+    apply_trims(view, plan)
+
+
+def earlier_remainders(view: View, plan: Plan) -> list[int]:
+    """The entries that hold what an earlier erasure kept of those that go now."""
+    erased = plan.entries
+    return [entry for entry, _, fields in view.documents("remainder") if fields["of"] in erased]
+
+
+def counts(view: View, plan: Plan) -> dict[str, int]:
+    found = {table: len(among(view, table, plan.gone)) for table in _COUNTED}
+    sql = f"SELECT count(*) FROM notes WHERE text IS NOT NULL AND entry IN {EACH}"
+    found["notes"] = view.scalar(sql, each(plan.gone))
+    return {name: count for name, count in found.items() if count}
+
+
+def preview(view: View, plan: Plan) -> ErasurePreview:
+    def first(table: str, shown: str) -> list[str]:
+        sql = f"SELECT {shown} FROM {table} WHERE entry IN {EACH} GROUP BY 1 ORDER BY min(entry)"
+        return view.column(f"{sql} LIMIT {_SHOWN}", each(plan.gone))
+
+    versions = latest_versions(view, among(view, "facts", plan.gone)[:_SHOWN])
+    message = "conversation || ' ' || id || ', ' || coalesce(speaker, role) || ': '"
+    return ErasurePreview(
+        messages=first("messages", f"{message} || substr(text, 1, 200)"),
+        notes=first("notes", "key"),
+        facts=[fact.text for fact in build_facts(view, list(versions.values()))],
+        names=first("names", "name"),
+    )
+
+
+def without_erased(view: View, plan: Plan, text: str | None) -> str | None:
+    """An erasure's own reason must not bring back a name that goes, or quote a text that does."""
+    if not text:
+        return text
+    sql = f"SELECT text FROM {{}} WHERE entry IN {EACH} AND length(text) >= {_SHORTEST_QUOTE}"
+    said = name_key(text)
+    for table in ("messages", "notes", "quotes"):
+        for erased in map(name_key, view.column(sql.format(table), each(plan.gone))):
+            if erased.strip(".!?") in said or (len(said) >= _SHORTEST_QUOTE and said in erased):
+                return ERASED
+    return Mentions(plan.words).masked(text)

@@ -1,0 +1,47 @@
+"""The index's rows, as planning needs them."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from hitherto.index.encoding import EACH, each, load
+from hitherto.index.view import View
+from hitherto.record.commits import Fields
+
+# The tables that have a row for each entry that holds text.
+TEXT_TABLES = (
+    *("messages", "notes", "records", "claims", "quotes"),
+    *("names", "terms", "facts", "purposes", "documents"),
+)
+
+
+class ClaimRow(NamedTuple):
+    entry: int
+    fields: Fields
+    # Each entity that it has named, with the end of the claim that named it.
+    ends: list[tuple[int, str]]
+    # Every entity and term of the timelines that it was first and last filed under.
+    filed: set[int]
+
+
+def claim_rows(view: View) -> Iterator[ClaimRow]:
+    sql = "SELECT entry, subject, predicate, object, entities, fields FROM claims ORDER BY entry"
+    for entry, *timeline, moved, text in view.db.execute(sql):
+        fields = load(text)
+        ends = [
+            (entity, end)
+            for entities in (fields["entities"], load(moved or "[]"))
+            for entity, end in zip(entities, ("subject", "object"), strict=False)
+            if entity
+        ]
+        yield ClaimRow(entry, fields, ends, {*timeline, *fields["timeline"]})
+
+
+def among(view: View, table: str, entries: Iterable[int], column: str = "entry") -> list[int]:
+    """The table's entries whose `column` is one of `entries`."""
+    sql = f"SELECT entry FROM {table} WHERE {column} IN {EACH} ORDER BY entry"
+    return view.column(sql, each(entries))
+
+
+def documents(view: View, *kinds: str) -> Iterator[tuple[int, int, Fields]]:
+    for kind in kinds:
+        yield from view.documents(kind)

@@ -1,0 +1,85 @@
+"""Erasing a whole space.
+
+A mark in `<data>/deleting/` is the commit point: whoever opens the data folder next finishes the
+work. The mark holds the space's id, and goes last.
+"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hitherto.errors import NotFound
+from hitherto.record import disk
+from hitherto.record.commits import Fields
+from hitherto.record.receipts import keep_receipts
+from hitherto.space.holding import check_not_held
+from hitherto.timeline.bounds import format_moment, to_datetime
+from hitherto.timeline.erasures import Erasure
+
+if TYPE_CHECKING:
+    from hitherto.space.deployment import Deployment
+
+_MARKS = "deleting"
+_COUNTED = ("messages", "notes", "records", "claims", "quotes", "facts", "names")
+
+
+def delete_space(deployment: "Deployment", space_id: str, actor: str, dry_run: bool) -> Erasure:
+    from hitherto.audit.erasure.copies import copy_warnings
+
+    with deployment.store(space_id) as store:
+        if not store.ledger.exists():
+            raise NotFound(f"Nothing was erased: there is no space {space_id!r}.")
+        with store.ledger.lock():
+            store.catch_up()
+            with store.snapshot() as head:
+                if not head.known:
+                    raise NotFound(f"Nothing was erased: there is no space {space_id!r}.")
+                check_not_held(head)
+                counts = {name: head.scalar(f"SELECT count(*) FROM {name}") for name in _COUNTED}
+                uuid, entries = head.space["uuid"], head.commit(head.known).last_entry
+            # A repository inside the space's folder goes with it.
+            warnings = copy_warnings(store.folder.parent, deployment.settings)
+            now = None if dry_run else deployment.clock()
+            if now is not None:
+                disk.check_not_a_link(store.folder)
+                receipt = {"target": "space", "time": format_moment(now), "counts": counts}
+                mark = {"id": space_id, "uuid": uuid, "receipt": receipt | {"actor": actor}}
+                path = _marks(deployment) / f"{uuid}.json"
+                disk.replace_file(path, json.dumps(mark).encode())
+                _finish(deployment, path, mark)
+    report = {"target": "space", "entries": entries, "warnings": warnings, "dry_run": dry_run}
+    return Erasure.model_validate(counts | report | {"recorded_at": now and to_datetime(now)})
+
+
+def finish_deletions(deployment: "Deployment") -> None:
+    """Those that a crash cut short."""
+    folder = _marks(deployment)
+    for name in (name for name in disk.names_in(folder) if name.endswith(".json")):
+        try:
+            mark = json.loads((folder / name).read_bytes())
+        except FileNotFoundError:
+            continue  # Another process has finished it.
+        with deployment.archive.ledger(mark["id"]).lock():
+            _finish(deployment, folder / name, mark)
+
+
+def _marks(deployment: "Deployment") -> Path:
+    return deployment.settings.data / _MARKS
+
+
+def _finish(deployment: "Deployment", path: Path, mark: Fields) -> None:
+    space_id = mark["id"]
+    keep_receipts(deployment.archive, mark["uuid"], [mark["receipt"]])
+    with deployment.store(space_id) as store:
+        first = next(store.ledger.read_from(), None)
+        # A process that was running all along may have begun a new space of the same name.
+        if first is None or (first.entries[0].fields or {}).get("uuid") == mark["uuid"]:
+            store.let_go()
+            deployment.archive.delete(space_id)
+            deployment.queue.forget(space_id)
+            if deployment.service.exists():
+                deployment.service.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        else:
+            disk.remove_tree(disk.doomed_name(store.folder))
+    path.unlink(missing_ok=True)
+    disk.sync_folder(path.parent)

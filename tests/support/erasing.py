@@ -1,0 +1,89 @@
+"""Looking for erased text, and an extractor that is told what to find."""
+
+import json
+import shutil
+from pathlib import Path
+
+from hitherto import Claim, Hitherto
+from hitherto.exporters.pages.comparison import differences
+from hitherto.extract.protocol import Extraction, FoundAlias, FoundClaim, FoundNote
+from hitherto.record.stubs import check_stubs
+from hitherto.space.store import head_view
+from hitherto.timeline.results import Rejection
+from tests.support.spaces import files_of, open_db
+
+
+class Told:
+    """Finds what each message's metadata lists: `claims`, `notes`, `aliases` and `rejected`."""
+
+    name, model = "told", None
+
+    def split(self, messages):
+        return [list(messages)]
+
+    def extract(self, chunk):
+        found = Extraction()
+        for message in chunk.messages:
+            told, where = message.metadata.get, {"message_id": message.id}
+            quoted = where | {"quote": message.text}
+            found.claims += [FoundClaim(claim=Claim(**one), **quoted) for one in told("claims", ())]
+            found.notes += [FoundNote(**one, **quoted) for one in told("notes", ())]
+            found.aliases += [FoundAlias(**one, **where) for one in told("aliases", ())]
+            found.rejected += [Rejection(**one, **where) for one in told("rejected", ())]
+        return found
+
+
+def open_told(folder, **options):
+    return open_db(folder, extractor=Told(), **options)
+
+
+def say(space, id_, text, *claims, speaker="Ana", at="2026-01-01", conversation="c1", **more):
+    told = {"claims": list(claims)} | {kind: more.pop(kind, []) for kind in _FINDINGS}
+    who = {"speaker": speaker, "speaker_id": more.pop("speaker_id", None)}
+    message = {"id": id_, "text": text, "at": at, "metadata": told, **who}
+    return space.add_messages([message], conversation=conversation, **more)
+
+
+_FINDINGS = ("notes", "aliases", "rejected")
+
+
+def traces(folder, *words):
+    """The files under `folder` whose name or bytes hold one of `words`, in any case."""
+    found = []
+    for path in Path(folder).rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        # SQLite's -shm holds no text, and closing it would drop this process's locks.
+        data = path.read_bytes() if path.is_file() and not name.endswith("-shm") else b""
+        text = f"{name}\n{data.decode(errors='ignore')}".casefold()
+        found += [(name, word) for word in words if word.casefold() in text]
+    return found
+
+
+def everything(space):
+    """Every answer at every `known_at`, as JSON."""
+    answers = []
+    for commit in space.log():
+        when = {"known_at": f"commit:{commit.number}"}
+        facts = space.facts(as_of="all", **when)
+        entities = space.entities(**when)
+        found = [commit, *facts, *entities, *space.notes(as_of="all", **when)]
+        found += [space.why(fact.id, **when) for fact in facts]
+        found += [fact for one in entities for fact in space.history(one.id, **when)]
+        found += space.messages(**when)
+        answers += [json.loads(item.model_dump_json()) for item in found]
+    return json.dumps(answers, ensure_ascii=False)
+
+
+def assert_sound(space):
+    """The chain holds, no erasure is unfinished, and a copy of the ledger alone answers alike."""
+    with space._store() as store:
+        store.lagging.finish()
+        assert check_stubs(store.ledger.read_from()) == []
+        with store.ledger.lock(), store.index.transaction(write=True) as db:
+            assert list(differences(store.pages, head_view(db, store.state(db)))) == []
+    copy = space.path.parents[2] / f"copy-of-{space.path.parents[1].name}"
+    shutil.copytree(space.path / "ledger", copy / "spaces" / space.path.name / "ledger")
+    with Hitherto(copy, extractor="none") as db:
+        db.space(space.id).rebuild()
+        assert files_of(db.space(space.id)) == files_of(space)
+    shutil.rmtree(copy)
