@@ -55,7 +55,8 @@ def associated(
         if rule.effect == "end":
             return [replace(finding, kind="ended", valid_to=times.start)]
         if rule.effect == "return" or not (clause.has("former") or times.until):
-            return [replace(finding, valid_from=times.since, ongoing=True)]
+            also = any(each.has("alongside") for each in sentence)
+            return [replace(finding, valid_from=times.since, ongoing=True, alongside=also)]
     return []
 
 
@@ -74,6 +75,7 @@ def _whose(scene: Scene, clause: Clause, subject: Subject, rule: Association) ->
     if rule.predicate in ("has_pet", "married_to", "owns"):
         return scene.speaker
     others = clause.has("person") or clause.has("someone_else") or "'s" in clause.said
+    others = others and not (rule.slot == "known" and "me" in clause.said)
     stranger = subject.names and not named and rule.slot != "known"
     return None if others or stranger else scene.speaker
 

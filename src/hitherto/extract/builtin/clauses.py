@@ -33,6 +33,7 @@ class Clause:
         while at < len(self.tokens):
             token = self.tokens[at]
             skip = 0 if token.name else length_at("adverb", self.said, at)
+            skip = skip or (0 if kept else length_at("opener", self.said, at))
             if token.word == TIME:
                 if all(each.among("time_lead") for each in kept):
                     kept.clear()
@@ -100,8 +101,10 @@ def _separates(tokens: Sequence[Token], at: int) -> bool:
     if token.word == "so":
         after = tokens[at + 1 : at + 2]
         return not after or after[0].name or after[0].among("function") or bool(after[0].form)
+    if token.word == "since":
+        return at > 0 and tokens[at - 1].word == ","
     if not token.is_word:
-        return token.word not in (TIME, "'s", "@", "'", "’", "%") and token.word[0] not in "$€£¥₹"
+        return token.word not in (TIME, "'s", "@", "'", "’", "%")
     return token.among("conjunction")
 
 
@@ -209,6 +212,7 @@ def _governs(before: Clause, clause: Clause) -> bool:
         return False
     last = next((token for token in reversed(core) if not token.among("object")), core[-1])
     verb = last.form or last.among("auxiliary") or last.word.endswith(("ed", "ing"))
+    verb = verb and not core[0].among("preposition")
     return last.word == "that" or (bool(verb) and not last.name)
 
 

@@ -39,6 +39,10 @@ def is_cued(scene: Scene, clause: Clause, frame: Frame) -> bool:
         return False
     if "ranged" in frame.flags and not times_of(scene, clause, ahead=False).until:
         return False
+    if not frame.flags.isdisjoint(("untimed", "tenure")):
+        lasts = bool(clause.times) or clause.has("tenure")
+        if lasts == ("untimed" in frame.flags):
+            return False
     cue = frame.setting("if")
     return not cue or cue in scene.cues or clause.has(cue)
 
@@ -58,5 +62,8 @@ def is_granted(match: Match, clause: Clause, at: int, verb: VerbGroup) -> bool:
     doubted = clause.has("negation") or clause.question
     if "subject" in match.roles:
         return not doubted or (is_state and not ("dated" in flags and clause.question))
-    others = any(token.among("someone_else") or token.word == "'s" for token in tokens[: at + 1])
+    others = any(
+        (token.among("someone_else") and token.word != "you") or token.word == "'s"
+        for token in tokens[: at + 1]
+    )
     return not (others or doubted or (at and tokens[0].name))

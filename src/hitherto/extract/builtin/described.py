@@ -34,6 +34,8 @@ def title(site: Site, at: int, sure: bool = True) -> Phrase | None:
         end = thing.end
     if not end or any(token.among("not_a_job") for token in tokens[at:end]):
         return None
+    if word_at(tokens, end) == "of" and word_at(tokens, end + 1) in ("my", "our"):
+        return None
     if fit and singular(tokens[end - 1].word) != tokens[end - 1].word:
         return None
     if word_at(tokens, end) == "of" and tokens[end - 1].word in words("chief"):
@@ -95,7 +97,8 @@ def possession(site: Site, at: int, sure: bool = True) -> Phrase | None:
         end = end or content_run(tokens, start)
     if end and not any(token.among("not_owned") for token in tokens[at:end]):
         return Phrase(text_of(site.scene, tokens, start, end), end, 2)
-    return None if sure or start == at else common_thing(site.scene, tokens, start)
+    counted = word_at(tokens, at) in ("a", "an") or word_at(tokens, at) in words("count")
+    return None if sure or not counted else common_thing(site.scene, tokens, start)
 
 
 def vehicle(site: Site, at: int) -> Phrase | None:

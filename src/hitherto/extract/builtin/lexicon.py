@@ -109,7 +109,7 @@ def verb_forms() -> dict[str, tuple[str, str]]:
             found = {verb: "base"} | _inflected(verb, heading == "doubling")
             found |= {form: "ing" if form.endswith("ing") else "past" for form in irregular}
             forms |= {word: (verb, form) for word, form in found.items()}
-    return forms
+    return forms | {"has": ("have", "s")}
 
 
 @cache

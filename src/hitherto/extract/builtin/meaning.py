@@ -18,12 +18,13 @@ from hitherto.extract.builtin.frames import (
 from hitherto.extract.builtin.lexicon import singular
 from hitherto.extract.builtin.memory import TEAM, Finding
 from hitherto.extract.builtin.phrases import word_at
-from hitherto.extract.builtin.pronouns import Subject, note_mentions, owner_at
+from hitherto.extract.builtin.pronouns import Subject, note_mentions, owner_at, thing_pronoun
 from hitherto.extract.builtin.scene import Scene
 from hitherto.extract.builtin.sorts import Site
 from hitherto.extract.builtin.tense import timed
 from hitherto.extract.builtin.tokens import Token
 from hitherto.extract.builtin.verbs import VerbGroup
+from hitherto.timeline.builtin_predicates import BUILTIN_PREDICATES
 from hitherto.timeline.names import name_key
 
 _ROLES = ("object", "subject", "old", "new")
@@ -122,6 +123,8 @@ def _subjects(scene: Scene, clause: Clause, subject: Subject, frame: Frame) -> S
 
 def team(scene: Scene, clause: Clause, predicate: str) -> str:
     """Who "we" is at work: the project under discussion if that is clear, else the team."""
+    if predicate not in BUILTIN_PREDICATES:
+        return scene.our_side(predicate)
     tokens = clause.core
     for at, token in enumerate(tokens[1:], 1):
         if token.name and word_at(tokens, at - 1) == "for" and scene.is_thing(token.text):
@@ -142,6 +145,8 @@ def _findings(
         return
     if "inverse" in frame.flags:
         roles = {"object": tuple(names)} | roles
+        if "subject" not in roles:
+            roles["subject"] = tuple(filter(None, [thing_pronoun(scene)]))
     if "mutual" in frame.flags and len(names) == 2:
         roles, names = {"object": (names[1],)}, names[:1]
     if "swap" in frame.flags:
@@ -154,7 +159,12 @@ def _findings(
         clause, group = Clause(""), replace(group, tense="present", rest=())
     for subject in roles.get("subject", names):
         objects = roles.get("object") or _implied(scene, subject, frame)
-        several = len(objects) > 1 or "also" in frame.flags or clause.has("alongside")
+        several = (
+            len(objects) > 1
+            or "also" in frame.flags
+            or clause.has("alongside")
+            or "keeping" in scene.cues
+        )
         for value in objects:
             alongside = several and scene.ontology.predicate(frame.predicate).single
             base = Finding(subject, frame.predicate, value, alongside=alongside)

@@ -50,6 +50,9 @@ def _frames(name: str, predicate: Predicate, said: list[str], inverse: bool) -> 
     if not said:
         return
     wording = tuple(map(_word, said))
+    if predicate.value == "date" and len(said) > 1 and said[-1] in words("preposition"):
+        # The date's own words take in its preposition.
+        wording = wording[:-1]
     slot = Element("slot", predicate.value or "name", role="subject" if inverse else "object")
     be = Element("words", choices=frozenset({"be"}))
     effect = "event" if predicate.event else "state"
@@ -74,6 +77,7 @@ def _frames(name: str, predicate: Predicate, said: list[str], inverse: bool) -> 
         at = Element("words", choices=frozenset({"at", "on", "to", "up", "down"}), optional=True)
         yield frame(owner, *noun, link, slot, flags="noun dated")
         yield frame(having, article, *noun, link, slot)
+        slot = slot._replace(name="word") if slot.name == "text" else slot
         yield frame(having, article, slot, *noun)
         yield frame(be, at, at, article, slot, *noun)
         changing = Element("words", choices=_CHANGING)

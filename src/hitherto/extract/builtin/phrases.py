@@ -43,9 +43,7 @@ def name_at(scene: Scene, tokens: Sequence[Token], at: int, loose: bool = False)
 
 
 def _name_goes_on(tokens: Sequence[Token], at: int) -> int:
-    if not _adjacent(tokens, at) and word_at(tokens, at - 1) not in words("honorific"):
-        return 0
-    if at >= len(tokens):
+    if not _adjacent(tokens, at):
         return 0
     token = tokens[at]
     if token.name or (token.word[0].isdigit() and not _is_content(tokens, at + 1)):

@@ -96,7 +96,9 @@ def _noun_subject(scene: Scene, tokens: Sequence[Token], at: int) -> Subject | N
     start = owner.end if owner else at
     for noun_class, kind in (("person", "person"), ("pet", "person"), ("product", "thing")):
         named = described_name(scene, tokens, start, noun_class, loose=True)
-        if named and named.end - start > len(named.text.split()) + (tokens[start].word == "the"):
+        if named and any(
+            is_a(t.word, noun_class) and not t.name for t in tokens[start : named.end]
+        ):
             return Subject((named.text,), kind, _after_apposition(tokens, named.end))
     if owner and word_at(tokens, at + 1) == "'s" and word_at(tokens, start) in words("part"):
         return Subject((owner.text,), "thing", start + 1)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from hitherto.extract.builtin.answers import asked_for
 from hitherto.extract.builtin.clauses import clauses
-from hitherto.extract.builtin.lexicon import occurs
+from hitherto.extract.builtin.lexicon import occurs, words
 from hitherto.extract.builtin.memory import REACH, Beliefs, Discourse, Finding
 from hitherto.extract.builtin.own_predicates import own_frames
 from hitherto.extract.builtin.scene import Scene
-from hitherto.extract.builtin.screen import GAP, LONGEST_SENTENCE, own_words, sentences
+from hitherto.extract.builtin.screen import GAP, own_words, sentences
 from hitherto.extract.builtin.sentence import Question, SentenceReader
 from hitherto.extract.builtin.timing import Clock, mark_times
 from hitherto.extract.builtin.tokens import Token, said, tokenize
@@ -19,7 +19,11 @@ from hitherto.timeline.ontology import Ontology
 from hitherto.timeline.results import StoredMessage
 
 # Cues that colour a whole message, wherever in its opening they stand.
-_MESSAGE_CUES = ("correction", "rethink", "never", "job_news", "home_news")
+_OPENING = 400
+_MESSAGE_CUES = ("keeping", "job_news", "home_news")
+# In a longer message, a "sorry" or a "typo" bears only on its own sentence and the next.
+_SHORT = 120
+_MENDING_CUES = ("correction", "rethink", "never")
 
 
 class Reader:
@@ -41,8 +45,13 @@ class Reader:
         question, self._question = self._question, None
         if question and question.asker == speaker and message.role == "user":
             question = None
-        opening = said(tokenize(text, 0, LONGEST_SENTENCE))
+        scene.opening = tokenize(text, 0, _OPENING, self.beliefs.names)
+        opening = said(scene.opening)
+        if not question and opening[:1] and opening[0] in words("demurral"):
+            scene.cues.add("demurral")
         scene.cues.update(cue for cue in _MESSAGE_CUES if occurs(cue, opening))
+        if len(text) <= _SHORT:
+            scene.cues.update(cue for cue in _MENDING_CUES if occurs(cue, opening))
         # In "how do you say I live in Madrid", nothing shows which words are quoted.
         speaks = message.role == "user" and (GAP in text or not occurs("mention", opening))
         for span in sentences(text):
@@ -65,15 +74,19 @@ class Reader:
         self, scene: Scene, span: tuple[int, int], tokens: list[Token], question: Question | None
     ) -> None:
         scene.span = span
+        if len(scene.text) > _SHORT:
+            mending = {cue for cue in _MENDING_CUES if occurs(cue, said(tokens))}
+            scene.cues = scene.cues - set(_MENDING_CUES) | mending | scene.mending
+            scene.mending = mending - {"rethink"}
         scene.casual = _is_casual(tokens)
         found = clauses(mark_times(scene.text, tokens, scene.clock))
         SentenceReader(scene, found, self._frames, question).read()
 
     def _is_pretending(self, tokens: Sequence[Token], clock: Clock) -> bool:
-        words = said(tokens)
-        if occurs("game_over", words):
+        spoken = said(tokens)
+        if occurs("game_over", spoken):
             self._game = None
-        elif occurs("game", words):
+        elif occurs("game", spoken):
             self._game = (self._discourse.turn, clock.moment)
         if self._game is None:
             return False
@@ -81,11 +94,11 @@ class Reader:
         return self._discourse.turn - turn <= REACH and clock.moment - moment < DAY // 4
 
     def _note_question(self, scene: Scene, tokens: Sequence[Token], asker: str) -> None:
-        words = said(tokens)
+        spoken = said(tokens)
         names = [token.text for token in tokens[1:] if token.name]
         about: str | None = None
-        if not {"you", "your", "we", "our"} & set(words):
-            pronoun = next((word for word in words if word in ("he", "she", "it")), None)
+        if not {"you", "your", "we", "our"} & set(spoken):
+            pronoun = next((word for word in spoken if word in ("he", "she", "it")), None)
             kinds = ("thing",) if pronoun == "it" else (pronoun or "", "person")
             about = " ".join(names) or (
                 scene.discourse.antecedent(*kinds, "unknown") if pronoun else None
@@ -96,7 +109,7 @@ class Reader:
         self._question = replace(
             before,
             predicates=(*before.predicates, *asked_for(tokens))[:4],
-            when=before.when or occurs("asking_when", words),
+            when=before.when or occurs("asking_when", spoken),
         )
 
 

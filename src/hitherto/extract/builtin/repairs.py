@@ -127,9 +127,12 @@ def _replaced(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Fi
     """`Porto, not Lisbon`, `I meant Porto` and `*Porto`."""
     tokens = [token for each in others for token in each.core]
     wrong = _denied_value(scene, tokens)
+    if wrong is None and scene.span[0] == 0 and len(clause.core) <= 3:
+        wrong = _denied_value(scene, scene.opening[:12])
     if wrong is None:
-        starred = scene.text.strip().startswith("*") != scene.text.strip().endswith("*")
-        if not (starred or scene.cues & {"correction", "rethink"}):
+        starred = said(scene.opening).count("*") == 1 and "*" in said(scene.opening[:4])
+        demurs = "demurral" in scene.cues and all(token.name for token in clause.core)
+        if not (starred or demurs or scene.cues & {"correction", "rethink"}):
             return []
     if not (offered := _offered(clause, bare=wrong is not None or "rethink" not in scene.cues)):
         return []
@@ -148,7 +151,7 @@ def _replaced(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Fi
 
 def _denied_value(scene: Scene, tokens: Sequence[Token]) -> Finding | None:
     for at, token in enumerate(tokens):
-        if token.word == "not":
+        if token.word in ("not", "never"):
             skip = word_at(tokens, at + 1) in words("function")
             named = tokens[at + 1 + skip : at + 2 + skip]
             for each in reversed(_candidates(scene, tokens)):
@@ -174,7 +177,9 @@ def _value_for(scene: Scene, target: Finding, tokens: Sequence[Token]) -> str | 
     for at in (at + (word_at(tokens, at) in ("in", "at", "to", "on")) for at in starts):
         found = fill(site, at) if at < len(tokens) and word_at(tokens, at - 1) != "not" else None
         if found and word_at(tokens, found.end) in ("", ",", "not", "*", "sorry"):
-            return found.text
+            # "Sorry, Ben" speaks to Ben.
+            addressed = scene.is_person(found.text) and not scene.is_person(target.object)
+            return None if addressed else found.text
     return None
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from hitherto.extract.builtin.memory import Beliefs, Discourse, Finding
+from hitherto.extract.builtin.memory import TEAM, Beliefs, Discourse, Finding
 from hitherto.extract.builtin.timing import Clock
+from hitherto.extract.builtin.tokens import Token
 from hitherto.timeline.names import name_key
 from hitherto.timeline.ontology import Ontology
 
@@ -26,6 +27,10 @@ class Scene:
     casual: bool = False
     # The classes of cue that the message has shown so far.
     cues: set[str] = field(default_factory=set)
+    # Those by which the sentence before owned up to a mistake.
+    mending: set[str] = field(default_factory=set)
+    # The first tokens of the message, across its sentences.
+    opening: list[Token] = field(default_factory=list)
     found: list[Finding] = field(default_factory=list)
     # The last person to be a subject was not the speaker.
     about_others: bool = False
@@ -46,6 +51,14 @@ class Scene:
 
     def is_pet(self, name: str) -> bool:
         return self.beliefs.is_object_of(name, "has_pet")
+
+    def our_side(self, predicate: str) -> str:
+        """Whose a space's own predicate is, in "we have 100 seats"."""
+        for name in (self.speaker, TEAM):
+            if self.beliefs.values(name, predicate):
+                return name
+        employers = self.beliefs.current(self.speaker, "works_at")
+        return employers[0].object if len(employers) == 1 else TEAM
 
     def last_claims(self, speaker: str | None = None) -> list[Finding]:
         """What was last said to hold: in this message, or else in one just before."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 # Nobody types a longer sentence. Skipping them bounds the work of every later stage.
-LONGEST_SENTENCE = 1000
+_LONGEST_SENTENCE = 1000
 
 _FENCED = re.compile(r"(```|~~~|\"\"\").*?(?:\1|\Z)", re.DOTALL)
 _QUOTED = re.compile(
@@ -57,7 +57,7 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
 
 def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     piece = text[start:end]
-    if 0 < (length := len(piece.strip())) <= LONGEST_SENTENCE:
+    if 0 < (length := len(piece.strip())) <= _LONGEST_SENTENCE:
         start += len(piece) - len(piece.lstrip())
         yield start, start + length
 

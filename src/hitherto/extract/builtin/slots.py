@@ -16,6 +16,7 @@ from hitherto.extract.builtin.pronouns import owner_at, person_pronoun, thing_pr
 from hitherto.extract.builtin.sorts import Filler, Site, sorts
 from hitherto.extract.builtin.tokens import said
 from hitherto.extract.builtin.values import date_at, money_at, number_at, text_at
+from hitherto.timeline.builtin_predicates import BUILTIN_PREDICATES
 from hitherto.timeline.names import name_key
 
 _ORDINALS = {"first": 0, "former": 0, "second": 1, "latter": -1, "last": -1}
@@ -99,7 +100,10 @@ def _owner(site: Site, at: int) -> Phrase | None:
 
 
 def _holder(site: Site, at: int) -> Phrase | None:
-    return Phrase(TEAM, at + 1) if word_at(site.tokens, at) == "our" else _owner(site, at)
+    if word_at(site.tokens, at) != "our":
+        return _owner(site, at)
+    builtin = site.predicate in BUILTIN_PREDICATES
+    return Phrase(TEAM if builtin else site.scene.our_side(site.predicate), at + 1)
 
 
 def _business(site: Site, at: int) -> Phrase | None:
@@ -119,6 +123,8 @@ def _believed(site: Site, at: int) -> Phrase | None:
         values = [value for value in values if value.key in lately]
         return Phrase(values[0].object, at + 1, 1) if len(values) == 1 else None
     run = content_run(tokens, start, 5)
+    if run > start + 1 and (tokens[start].among("pet") or tokens[start].among("spouse")):
+        start += tokens[start + 1].name
     for end in range(run if values else 0, start, -1):
         named = set(said(tokens[start:end]))
         hits = [value for value in values if named <= set(name_key(value.object).split())]
@@ -220,6 +226,8 @@ FILLERS: dict[str, Filler] = {
     "liked": described.liked,
     "substance": described.substance,
     "holder": _holder,
+    "shop": described.listed("shop"),
+    "word": lambda site, at: text_at(site.scene, site.tokens, at, 1),
     "allergen": described.allergen,
     "app": described.listed("app"),
     "there": _there,

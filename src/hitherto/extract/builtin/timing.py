@@ -23,7 +23,12 @@ _ORDINALS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth"
 _NTH_YEAR = re.compile(
     rf"\b({_ORDINALS}|(\d\d?)(?:st|nd|rd|th))(?= (?:wedding |work )?anniversary)", re.I | re.A
 )
-_LONE_YEAR = re.compile(r"(?:^|\b(?:was|meant|that)\s|, )((?:19|20)\d\d)(?=[.,!]|$| not)")
+# A year or a month that is all there is to say, as in "sorry, it was February".
+_LONE_DATE = re.compile(
+    r"(?:^|\b(?:was|meant|that)\s|, )((?:19|20)\d\d|january|february|march|april|may|june|july"
+    r"|august|september|october|november|december)(?=[.,!]|$| not)",
+    re.IGNORECASE,
+)
 _PREFERENCES: tuple[Prefer, ...] = ("past", "future")
 
 
@@ -80,7 +85,7 @@ def mark_times(text: str, tokens: list[Token], clock: Clock) -> list[Token]:
     for prefer in _PREFERENCES[: 1 + ahead]:
         for mention in find(sentence, clock.moment, clock.zone, prefer):
             add(start + mention.start, start + mention.end)
-    for match in _LONE_YEAR.finditer(sentence):
+    for match in _LONE_DATE.finditer(sentence):
         add(start + match.start(1), start + match.end(1))
     marked, covered = [], 0
     for token in tokens:

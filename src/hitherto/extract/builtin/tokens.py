@@ -16,6 +16,7 @@ from hitherto.extract.builtin.lexicon import (
 
 _LETTER = r"[\w\u0300-\u036f]"
 _TOKEN = re.compile(
+    r"\b(?:Mrs?|Ms|Dr|Prof|St|Mt)\.|"
     rf"[$€£¥₹]?\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|[$€£¥₹]?{_LETTER}+(?:[-.&'’`]{_LETTER}+)*(?:\+\+|#)?"
     r"|->|--|\S"
 )
@@ -38,7 +39,7 @@ class Token:
 
     @property
     def is_word(self) -> bool:
-        return self.word[0].isalnum()
+        return self.word[0].isalnum() or self.word[1:2].isdigit()
 
     def among(self, word_class: str) -> bool:
         """Whether it is an ordinary word of that class."""

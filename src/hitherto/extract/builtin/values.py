@@ -54,6 +54,6 @@ def date_at(scene: Scene, tokens: Sequence[Token], at: int) -> Phrase | None:
     return Phrase(when.start, at + 1, 3) if when and when.start and when.kind == "at" else None
 
 
-def text_at(scene: Scene, tokens: Sequence[Token], at: int) -> Phrase | None:
-    end = content_run(tokens, at)
+def text_at(scene: Scene, tokens: Sequence[Token], at: int, longest: int = 4) -> Phrase | None:
+    end = content_run(tokens, at, longest)
     return Phrase(text_of(scene, tokens, at, end), end, 1) if end > at else None

@@ -95,4 +95,4 @@ def _tense_of(token: Token) -> str:
 
 
 def _is_base(token: Token) -> bool:
-    return token.word == "be" or (bool(token.form) and token.word == token.lemma)
+    return token.word in ("be", "being") or (bool(token.form) and token.word == token.lemma)

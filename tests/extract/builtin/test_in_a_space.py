@@ -1,0 +1,83 @@
+"""The builtin extractor through the public API."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from hitherto import Hitherto
+
+ROOT = Path(__file__).parents[3]
+CASES = [
+    json.loads(line)
+    for line in (ROOT / "benchmarks/extraction/cases.jsonl").read_text("utf-8").splitlines()
+]
+
+
+@pytest.fixture
+def db(tmp_path):
+    with Hitherto(tmp_path, extractor="builtin") as db:
+        yield db
+
+
+def say(space, speaker, at, text, conversation="chat"):
+    return space.add_messages(
+        [{"speaker": speaker, "at": at, "text": text}], conversation=conversation
+    )
+
+
+def timeline(space, **asked):
+    facts = space.facts(as_of="all", **asked)
+    return [(fact.object, fact.valid_from, fact.valid_to) for fact in facts]
+
+
+def test_a_teams_hosting_is_one_timeline_across_speakers_and_conversations(db):
+    space = db.space("s")
+    february, april = "2026-02-02T09:00:00Z", "2026-04-14T09:00:00Z"
+    say(space, "Ana", february, "We deploy to Heroku", "one")
+    say(space, "Ben", april, "actually, we moved to Fly.io", "two")
+    assert timeline(space) == [("Heroku", february, april), ("Fly.io", april, None)]
+    assert {(f.subject, f.predicate) for f in space.facts(as_of="all")} == {("Team", "deploys_to")}
+
+
+def test_leaving_one_project_for_another_ends_a_stored_fact(db):
+    space = db.space("s")
+    atlas = {"subject": "Omar", "predicate": "works_on", "object": "Atlas", "valid_from": "2025-01"}
+    space.add_facts([atlas | {"at": "2025-01-20T00:00:00Z"}])
+    say(space, "Omar", "2025-07-02T00:00:00Z", "In May I left Atlas for Beacon.")
+    assert timeline(space) == [("Atlas", "2025-01", "2025-05"), ("Beacon", "2025-05", None)]
+
+
+def test_a_relative_date_counts_from_the_message(db):
+    space = db.space("s")
+    say(space, "Ana", "2022-11-09T12:00:00Z", "I visited Riga yesterday.")
+    assert timeline(space) == [("Riga", "2022-11-08", "2022-11-08")]
+
+
+@pytest.mark.parametrize(
+    "case", [c for c in CASES if len(c["messages"]) > 2], ids=lambda c: c["id"]
+)
+def test_one_message_at_a_time_gives_the_same_facts_as_a_batch(db, case):
+    batch, singly = db.space("batch"), db.space("singly")
+    batch.add_messages(case["messages"], conversation="chat")
+    for message in case["messages"]:
+        singly.add_messages([message], conversation="chat")
+    assert sorted(timeline(singly), key=str) == sorted(timeline(batch), key=str)
+
+
+def test_the_example_conversation(db):
+    space = db.space("s")
+    space.ingest(ROOT / "examples/team-chat.txt")
+
+    def objects(subject, predicate, as_of):
+        return [f.object for f in space.facts(subject=subject, predicate=predicate, as_of=as_of)]
+
+    assert objects("Team", "deploys_to", "2026-03") == ["Heroku"]
+    assert objects("Team", "deploys_to", "2026-08") == ["Fly.io"]
+    assert objects("Ana", "lives_in", "all") == ["Berlin", "Porto"]
+    assert objects("Omar", "works_at", "all") == ["Brio", "Northwind"]
+    assert objects("Ben", "reports_to", "all") == ["Ana", "Chloe"]
+    assert objects("Atlas", "led_by", "all") == ["Omar", "Chloe"]
+    assert objects("Chloe", "job_title", "all") == ["designer", "product lead"]
+    assert objects("Chloe", "lives_in", "all") == []
+    assert objects("Team", "decided", "all") == ["freeze releases on Fridays"]
