@@ -1,4 +1,4 @@
-"""One structured-output call to any OpenAI-compatible server."""
+"""One call, for structured output or embeddings, to any OpenAI-compatible server."""
 
 import json
 import random
@@ -93,6 +93,19 @@ class ModelClient:
                 self._remember(dialect)
                 return answer, usage
 
+    def embed(self, texts: list[str]) -> Any:
+        """The server's reply to a request for embeddings. Raises as `complete` does."""
+        body = {"model": self._settings.model, "input": texts, "encoding_format": "float"}
+        failures = 0
+        while True:
+            try:
+                return self._post(body)
+            except Transient as error:
+                failures += 1
+                self._prepare_retry(error, failures, 0)
+            except ModelError as error:
+                raise ModelError(self._describe(error)) from None
+
     def request(self, system: str, user: str, shape: type[BaseModel]) -> dict[str, Any]:
         """The body that `complete` would send."""
         return self._body(system, user, shape, self._dialect)
@@ -132,13 +145,14 @@ class ModelClient:
     def _post(self, body: dict[str, Any]) -> Any:
         import openai
 
-        chat = self._connection().chat.completions.with_raw_response
+        client = self._connection()
+        route: Any = client.embeddings if "input" in body else client.chat.completions
         headers = {} if self._key else {"Authorization": openai.omit}
         with self._slots:
             while (pause := self._resume_at - time.monotonic()) > 0:
                 time.sleep(pause)
             try:
-                text = chat.create(**body, extra_headers=headers).text
+                text = route.with_raw_response.create(**body, extra_headers=headers).text
             except openai.APIStatusError as error:
                 said = self._scrub(error.response.text)
                 raise failure(error.status_code, _parsed(said), error.response.headers) from None

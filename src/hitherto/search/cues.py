@@ -9,7 +9,8 @@ from hitherto.timeline.dates.resolve import find
 from hitherto.timeline.names import name_key
 
 _ASKS_WHEN = re.compile(
-    r"\W*(?:(?:since |until )?when|how long|(?:in |on )?(?:what|which) (?:year|month|week|date|day))\b",
+    r"\W*(?:(?:since |until )?when|how long"
+    r"|(?:in |on )?(?:what|which) (?:year|month|week|date|day))\b",
     re.IGNORECASE,
 )
 _NAME_WORD = re.compile(r"(\w(?:[\w.@-]*\w)?)(?:['’]s\b)?")

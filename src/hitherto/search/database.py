@@ -19,7 +19,8 @@ _ENTRIES_AT_ONCE = 20_000
 
 _TEXT_TABLES = (
     "CREATE TABLE passages (id INTEGER PRIMARY KEY, entry, part, kind, length, digest)",
-    f"CREATE VIRTUAL TABLE words USING fts5(text, content='', columnsize=0, tokenize='{TOKENIZER}')",
+    "CREATE VIRTUAL TABLE words USING "
+    f"fts5(text, content='', columnsize=0, tokenize='{TOKENIZER}')",
     "CREATE VIRTUAL TABLE occurrences USING fts5vocab(words, instance)",
 )
 _KEPT_TABLES = (
@@ -37,6 +38,12 @@ class Progress(NamedTuple):
     entry: int
     # False while the file may still hold bytes from an earlier epoch.
     is_clean: bool
+
+    def follows(self, view: View) -> bool:
+        return (self.epoch, self.wording) == (view.epoch, _wording(view))
+
+    def holds(self, view: View) -> bool:
+        return self.follows(view) and self.entry >= last_entry(view)
 
 
 class Damaged(IndexUnusable):
@@ -69,10 +76,8 @@ class SearchFile:
         """Hold the words of all that `head` holds."""
         with self.transaction() as db:
             progress = read_progress(db)
-        if progress and progress.is_clean and progress[:2] == (head.epoch, _wording(head)):
-            if progress.entry >= last_entry(head):
-                return
-        self.follow()
+        if not (progress and progress.is_clean and progress.holds(head)):
+            self.follow()
 
     def follow(self) -> None:
         """Catch up with the main index as it is now, and clear away what it no longer holds."""
@@ -130,7 +135,7 @@ def _wording(view: View) -> int:
 
 def _advance(db: sqlite3.Connection, view: View) -> Progress:
     progress = read_progress(db)
-    if progress is None or progress[:2] != (view.epoch, _wording(view)):
+    if progress is None or not progress.follows(view):
         progress = _start_again(db, view)
     last = max(progress.entry, min(progress.entry + _ENTRIES_AT_ONCE, last_entry(view)))
     (first_id,) = db.execute("SELECT coalesce(max(id) + 1, 0) FROM passages").fetchone()

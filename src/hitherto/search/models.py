@@ -1,10 +1,10 @@
 """The embedding model that the settings name, or the reason why there is none."""
 
 import logging
-from functools import cached_property
 
 from hitherto.errors import ModelError
-from hitherto.llm.embeddings import Embedder, local_embedder
+from hitherto.llm.embeddings import local_embedder
+from hitherto.llm.remote_embeddings import RemoteEmbedder
 from hitherto.search.searcher import Meaning
 from hitherto.settings import Settings
 
@@ -16,13 +16,14 @@ class Models:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._remote = RemoteEmbedder(settings) if settings.embedder == "openai" else None
         self._told: set[str] = set()
 
     def meaning(self, query: str) -> Meaning | None:
         """None if the settings name no model. Raises `ModelError` if theirs cannot be used."""
         if self._settings.embedder == "none":
             return None
-        embedder = local_embedder(self._settings)
+        embedder = self._remote or local_embedder(self._settings)
         return Meaning(embedder, embedder.embed([query])[0])
 
     def words_only(self, error: ModelError | None) -> str:
@@ -34,4 +35,5 @@ class Models:
         return notice
 
     def close(self) -> None:
-        pass
+        if self._remote:
+            self._remote.close()

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from hitherto.index.confirmations import judged_at
-from hitherto.index.entities import named_in
 from hitherto.search.columns import Ints, Mask, Scores, highest
 from hitherto.search.cues import periods_named
 from hitherto.search.matching import bm25, total
@@ -81,9 +80,8 @@ class Signals:
     @cached_property
     def _close_entities(self) -> dict[str, Scores]:
         """How close each entity is to those that the query names, and to those in `near`."""
-        request = self._request
-        named = [one for found in named_in(request.view, request.query).values() for one in found]
-        starts = {"graph": named, "near": list(request.near)}
+        named = [one for found in self._texts.named.values() for one in found]
+        starts = {"graph": named, "near": list(self._request.near)}
         return {name: self._around(entities) for name, entities in starts.items() if entities}
 
     def _around(self, entities: list[int]) -> Scores:

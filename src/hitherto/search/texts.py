@@ -4,12 +4,13 @@ import sqlite3
 
 import numpy as np
 
+from hitherto.index.entities import named_in
 from hitherto.llm.embeddings import Floats
 from hitherto.search.catalog import Catalog
 from hitherto.search.columns import Mask, Scores, best, highest
 from hitherto.search.cues import TIME_WORDS, asks_when, speakers_named
-from hitherto.search.matching import bm25, read_postings, total
-from hitherto.search.passages import MESSAGE
+from hitherto.search.matching import Postings, bm25, read_postings, total
+from hitherto.search.passages import FACT, MESSAGE
 from hitherto.search.request import Request
 from hitherto.search.scope import Scope
 from hitherto.search.vectors import Vectors
@@ -23,7 +24,9 @@ class Texts:
         self.catalog, self.request = catalog, request
         self.scope = Scope(catalog, request)
         self.seen = self._seen()
-        self.postings = [read_postings(db, term, self.seen) for term in query_terms(request.query)]
+        # The entities that the query names, by the name that it uses.
+        self.named = named_in(request.view, request.query) if request.kinds != {"message"} else {}
+        self.postings = self._postings(db)
         self.matches = bm25(self.postings, catalog.passages["length"], self.seen)
         self.words = total(self.matches, len(self.seen))
         self.meaning: Scores | None = None
@@ -58,6 +61,21 @@ class Texts:
         parts = self.catalog.parts[kind]
         its = parts["passage"][slice(*np.searchsorted(parts["row"], [row, row + 1]))]
         return int(np.argmax(self.words[its] + (0 if self.meaning is None else self.meaning[its])))
+
+    def _postings(self, db: sqlite3.Connection) -> list[Postings]:
+        """A fact counts as holding the words of whichever of its entity's names was asked for."""
+        lists = {
+            term: read_postings(db, term, self.seen) for term in query_terms(self.request.query)
+        }
+        facts, parts = self.catalog.facts, self.catalog.parts[FACT]
+        for name, entities in self.named.items():
+            if np.isin(self.scope.entities, entities).sum() > len(entities):
+                about = np.isin(facts["subject"], entities) | np.isin(facts["object"], entities)
+                passages = parts["passage"][(about & self.scope.wanted[FACT])[parts["row"]]]
+                for term in lists.keys() & query_terms(name):
+                    texts = np.union1d(lists[term].texts, passages)
+                    lists[term] = Postings(texts, np.ones_like(texts))
+        return list(lists.values())
 
     def _seen(self) -> Mask:
         """The passages that count. A message that a filter leaves out is still context."""

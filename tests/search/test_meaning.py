@@ -1,0 +1,162 @@
+"""Vectors: the real local model for quality, and a scripted server for the plumbing."""
+
+import logging
+import shutil
+import time
+from functools import partial
+
+import huggingface_hub
+import numpy as np
+import pytest
+
+from hitherto.errors import ModelError
+from hitherto.llm.embeddings import DEFAULT_MODEL, LocalEmbedder, local_embedder
+from hitherto.search import vectors
+from hitherto.settings import load_settings
+from tests.support.model_server import HttpReply, ModelServer, word_vector
+from tests.support.searching import claim, objects, say, texts
+
+SAID = ["My puppy chewed the sofa.", "The invoice is overdue.", "We flew to Japan in spring."]
+
+
+@pytest.fixture(scope="module")
+def model():
+    try:
+        return local_embedder(load_settings())
+    except ModelError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def local(model, opened):
+    return opened(embedder="local").space("s")
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as server:
+        yield server
+
+
+@pytest.fixture
+def remote(server, opened):
+    def open_space(**settings):
+        usual = {"extractor": "none", "embedder": "openai", "model_retries": 0}
+        return opened(**server.settings | usual | settings).space("s")
+
+    return open_space
+
+
+def embedded(server):
+    found = [text for request in server.embedding_requests for text in request.body["input"]]
+    server.embedding_requests.clear()
+    return found
+
+
+def test_other_words_find_the_same_meaning(local):
+    say(local, *SAID)
+    queries = ["dog damaged furniture", "unpaid bill", "trip to Asia"]
+    assert [local.search(query)[0].text for query in queries] == SAID
+    assert local.search("unpaid bill").notice is None
+
+
+def test_an_unrelated_query_finds_nothing(local):
+    say(local, *SAID, conversation="c")
+    local.add_facts([claim("Ana", "works_at", "Brio")])
+    for query in ("quantum chromodynamics", "How do volcanoes form?", "???"):
+        assert local.search(query) == []
+
+
+def test_an_exact_identifier_beats_one_that_looks_like_it(local):
+    local.add_facts([claim(f"pump-44{n}", "status", f"state {n}") for n in range(10, 30)])
+    assert objects(local.search("status of pump-4416"))[0] == "state 16"
+
+
+def test_scores_compare_across_spaces(model, opened):
+    small, large = (opened(embedder="local").space(name) for name in ("small", "large"))
+    small.add_facts([claim("Ana", "likes", "jazz")])
+    large.add_facts([claim(f"Person {n}", "lives_in", f"Town {n}") for n in range(40)])
+    large.add_facts([claim("Ana", "lives_in", "Oslo")])
+    for query, better, worse in [("Ana lives where", large, small), ("Ana likes", small, large)]:
+        assert better.search(query)[0].score > worse.search(query)[0].score
+
+
+def test_the_shortlist_of_a_large_space_keeps_the_best(local, monkeypatch):
+    say(local, *SAID)
+    local.add_facts([claim(f"Person {n}", "lives_in", f"Town {n}") for n in range(40)])
+    exact = local.search("unpaid bill", 1)
+    monkeypatch.setattr(vectors, "_MOST_COMPARED", 10)
+    monkeypatch.setattr(vectors, "_SHORTLIST", 5)
+    assert local.search("unpaid bill", 1) == exact != []
+
+
+def test_a_cached_model_or_a_folder_needs_no_network(model, monkeypatch, tmp_path):
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", None)
+    cached = partial(huggingface_hub.try_to_load_from_cache, DEFAULT_MODEL)
+    shutil.copy(cached("tokenizer.json"), tmp_path)
+    shutil.copy(cached("onnx/model_quantized.onnx"), tmp_path / "model.onnx")
+    for name in (DEFAULT_MODEL, str(tmp_path)):
+        assert np.array_equal(LocalEmbedder(name, False).embed(SAID), model.embed(SAID))
+
+
+def test_with_no_model_it_uses_words_and_says_so(opened, caplog):
+    space = opened(embedder="local", embedding_model="example/absent", offline=True).space("s")
+    say(space, *SAID)
+    with caplog.at_level(logging.WARNING, "hitherto"):
+        hits = [space.search("invoice") for _ in range(3)][-1]
+    assert texts(hits) == [SAID[1]]
+    assert "words only" in hits.notice
+    assert "example/absent" in hits.notice
+    assert caplog.messages == [hits.notice]
+
+
+def test_a_text_is_embedded_once_and_never_by_a_write(server, remote):
+    space = remote()
+    say(space, SAID[0])
+    say(space, SAID[0], conversation="again")
+    assert embedded(server) == []
+    space.search("puppy")
+    assert embedded(server) == ["puppy", SAID[0]]
+    space.rebuild()
+    say(space, SAID[1])
+    assert remote().search("invoice", explain=True)[0].explanation["meaning"] > 0
+    assert embedded(server) == ["invoice", SAID[1]]
+
+
+@pytest.mark.parametrize(("name", "width"), [("other", 64), ("first", 100)])
+def test_another_model_embeds_again(server, remote, name, width):
+    space = remote(embedding_model="first")
+    say(space, *SAID)
+    space.prepare_search()
+    server.embed = lambda text: word_vector(text, width)[::-1]
+    embedded(server)
+    hits = remote(embedding_model=name).search("invoice overdue", explain=True)
+    assert embedded(server) == ["invoice overdue", *SAID]
+    assert hits[0].text == SAID[1]
+    assert hits[0].explanation["meaning"] > 0.3
+
+
+@pytest.mark.parametrize(
+    "reply", [HttpReply(500), HttpReply(401), HttpReply(200, {"data": []}), HttpReply(200, b"<p>")]
+)
+def test_a_failing_endpoint_falls_back_to_words(server, remote, reply):
+    server.embed = lambda text: word_vector(text) if text == "invoice" else reply
+    space = remote()
+    say(space, *SAID)
+    hits = space.search("invoice")
+    assert texts(hits) == [SAID[1]]
+    assert "text-embedding-3-small" in hits.notice
+    with pytest.raises(ModelError):
+        space.prepare_search()
+
+
+def test_a_server_embeds_in_the_background(server, remote):
+    space = remote(embed_in_background=True)
+    say(space, SAID[0])
+    deadline, sent = time.monotonic() + 30, []
+    while SAID[0] not in sent and time.monotonic() < deadline:
+        time.sleep(0.05)
+        sent = [text for request in server.embedding_requests for text in request.body["input"]]
+    space.search("puppy")
+    assert SAID[0] in sent
+    assert embedded(server).count(SAID[0]) == 1
