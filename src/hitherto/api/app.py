@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from hitherto.api import feed, files, health, keys, spaces
+from hitherto.api import feed, files, graphiti, health, keys, spaces
 from hitherto.api.calls import Service
 from hitherto.api.endpoints import Endpoint
 from hitherto.api.mcp.http import PATH as MCP_PATH
@@ -23,7 +23,11 @@ from hitherto.space.database import Hitherto
 
 Handler = Callable[[Request], Awaitable[Response]]
 
-PROBES: dict[str, Handler] = {"/healthz": health.healthz, "/readyz": health.readyz}
+PROBES: dict[str, Handler] = {
+    "/healthz": health.healthz,
+    "/readyz": health.readyz,
+    "/graphiti/healthcheck": graphiti.healthcheck,
+}
 _DOCS = Path(__file__).parent / "docs"
 _DOCS_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'"
 
@@ -31,7 +35,7 @@ _DOCS_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsa
 @cache
 def route_table() -> list[Endpoint]:
     """Every route that needs a key."""
-    groups = (files, spaces, feed, keys, health)
+    groups = (files, spaces, feed, keys, health, graphiti)
     return [*operation_endpoints(), *(one for group in groups for one in group.endpoints)]
 
 
