@@ -32,7 +32,7 @@ def show_page(
     if page.pending:
         warn(
             f"{counted(page.pending, 'message')} not extracted yet, so facts may be missing. "
-            "Send or ingest them again to finish."
+            f"See {call.command('jobs')}"
         )
 
 

@@ -9,7 +9,7 @@ from hitherto.space.committing import Writer
 from hitherto.space.drafting.draft import Draft
 from hitherto.space.drafting.messages import Incoming, add_messages
 from hitherto.space.extraction import Extracting
-from hitherto.space.jobs.backlog import holding
+from hitherto.space.jobs.backlog import reserving
 from hitherto.space.jobs.tickets import new_ticket
 from hitherto.space.summary import summed
 from hitherto.space.writes import validated_each
@@ -51,16 +51,16 @@ class Conversing(SpaceBase):
     def _extract_now(self, writer: Writer, conversation: str, incoming: list[Incoming]) -> Commit:
         extractor = self._deployment.extractor
         waiting: list[int] = []
-        with holding(self._deployment.queue, writer.store, conversation) as hold:
+        with reserving(self._deployment.queue, writer.store, conversation) as reservation:
 
             def fill(draft: Draft) -> None:
                 waiting[:] = add_messages(draft, incoming, store_only=extractor is None)
                 if extractor and waiting:
-                    hold.take()
+                    reservation.take()
 
             commits = [writer.commit(fill)]
             if extractor and waiting:
-                commits += Extracting(writer, extractor).run([*hold.wait(), *waiting])
+                commits += Extracting(writer, extractor).run([*reservation.wait(), *waiting])
         return summed(commits)
 
     def _extract_later(self, writer: Writer, conversation: str, incoming: list[Incoming]) -> Commit:

@@ -4,8 +4,8 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from weakref import WeakValueDictionary
 
 from hitherto.errors import ModelError
 from hitherto.extract.protocol import Chunk, Extraction, Extractor
@@ -13,15 +13,13 @@ from hitherto.index.encoding import EACH, each
 from hitherto.space.chunks import build_chunk, spoken
 from hitherto.space.committing import Writer
 from hitherto.space.drafting.findings import add_first_extraction
+from hitherto.space.jobs.reports import unextracted
 from hitherto.space.store import Store
 from hitherto.timeline.results import Commit, StoredMessage
 
 Run = dict[int, StoredMessage]
 
 _LOADED_AT_ONCE = 2000
-# A repeated request waits for the first one, and then finds nothing left to pay for.
-_turns: "WeakValueDictionary[tuple[str, str], threading.RLock]" = WeakValueDictionary()
-_turns_guard = threading.Lock()
 
 
 def by_conversation(store: Store, entries: Sequence[int]) -> dict[str, list[int]]:
@@ -58,6 +56,8 @@ class Extracting:
     # Called with the number of messages in each finished chunk.
     advance: Callable[[int], None] = lambda count: None
     with_lists: bool = True
+    # Held over each conversation, so that a rival waits and then finds nothing left to pay for.
+    turn: Callable[[str], AbstractContextManager[object]] = nullcontext
     commits: list[Commit] = field(default_factory=list)
     _stop: threading.Event = field(default_factory=threading.Event)
 
@@ -98,9 +98,7 @@ class Extracting:
 
     def _conversation(self, conversation: str, entries: list[int]) -> None:
         store = self.writer.store
-        with _turns_guard:
-            turn = _turns.setdefault((str(store.folder), conversation), threading.RLock())
-        with turn:
+        with self.turn(conversation):
             try:
                 for run in runs_of(store, self.extractor, self._unextracted(entries)):
                     if self._stop.is_set():
@@ -111,6 +109,5 @@ class Extracting:
                 raise
 
     def _unextracted(self, entries: Sequence[int]) -> list[int]:
-        sql = f"SELECT entry FROM messages WHERE entry IN {EACH} AND extraction IS NULL"
         with self.writer.store.snapshot() as view:
-            return view.column(f"{sql} ORDER BY at, entry", each(entries))
+            return unextracted(view, entries)

@@ -1,6 +1,7 @@
 """Reading files into a space."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -17,7 +18,7 @@ from hitherto.index.view import View
 from hitherto.space.base import SpaceBase, expected_failures
 from hitherto.space.committing import Writer
 from hitherto.space.extraction import Extracting
-from hitherto.space.jobs.backlog import holding
+from hitherto.space.jobs.backlog import reserving, taking_turn
 from hitherto.space.summary import summed, unchanged
 from hitherto.timeline.ontology import Ontology, RecordMapping
 from hitherto.timeline.results import Commit, Fact, Rejection, Result, Usage
@@ -112,9 +113,12 @@ class Ingesting(SpaceBase):
                     accepted = importing.accepted(items)
                     result = self._estimated(reading.view, ontology, accepted, bool(requests))
                     return result.model_copy(update={"read": total, "skipped": importing.skipped})
-            with writer.store.lagging.held(), holding(self._deployment.queue, writer.store) as hold:
+            with (
+                writer.store.lagging.held(),
+                reserving(self._deployment.queue, writer.store) as reservation,
+            ):
                 if not store_only and total:
-                    hold.take()
+                    reservation.take()
                 commits, done = [], 0
                 for size, commit in importing.write(items):
                     commits.append(commit)
@@ -188,7 +192,8 @@ class Ingesting(SpaceBase):
             report("extracting", sum(finished), len(entries))
 
         advance(0)
-        return Extracting(writer, extractor, advance, with_lists=False).run(entries)
+        turn = partial(taking_turn, self._deployment.queue, writer.store)
+        return Extracting(writer, extractor, advance, with_lists=False, turn=turn).run(entries)
 
     def _ingested(self, commits: list[Commit], before: int, read: int) -> Ingested:
         total = summed(commits)

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
+from functools import partial
 from typing import Any, get_type_hints
 
 from hitherto.errors import Conflict
 from hitherto.index.encoding import EACH, each
 from hitherto.space.base import SpaceBase, expected_failures
 from hitherto.space.extraction import Extracting
+from hitherto.space.jobs.backlog import taking_turn
 from hitherto.space.once import AlreadyWritten, Once
 from hitherto.space.summary import recalled, summed
 from hitherto.timeline.results import Commit
@@ -67,4 +69,5 @@ def _finish_extracting(space: SpaceBase, once: Once, arguments: Mapping[str, Any
         waiting = reading.head.column(sql, each(once.commits(reading.head)))
     if waiting and (extractor := space._deployment.extractor):
         with space._writer(arguments.get("reason"), arguments.get("on_behalf_of")) as writer:
-            Extracting(writer, extractor).run(waiting)
+            turn = partial(taking_turn, space._deployment.queue, writer.store)
+            Extracting(writer, extractor, turn=turn).run(waiting)

@@ -1,11 +1,12 @@
 """Keeping the queue true to the ledger, where a message with no extraction is pending."""
 
+import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from hitherto.errors import Unavailable
+from hitherto.errors import HithertoError, Unavailable
 from hitherto.index.encoding import EACH, each
 from hitherto.index.view import View
 from hitherto.space.jobs.queue import Queue
@@ -13,7 +14,9 @@ from hitherto.space.jobs.reports import cause_of, unextracted
 from hitherto.space.jobs.tickets import ANY_LANE, Ticket, lane_of, new_ticket
 from hitherto.space.store import Store
 
-UNFINISHED = ("pending", "running", "failed")
+log = logging.getLogger("hitherto")
+
+_UNFINISHED = ("pending", "running", "failed")
 _ABANDONED = "The call that stored these messages ended before it had extracted them."
 _POLL_SECONDS = 0.02
 
@@ -24,7 +27,7 @@ def settle(queue: Queue, store: Store, cause: str = _ABANDONED) -> None:
     with store.snapshot() as view:
         if not any(_differences(queue, view, store.space_id)):
             return
-    # Jobs and holds are added under this lock, so now nothing is half way.
+    # Jobs and reservations are added under this lock, so now nothing is half way.
     with store.ledger.lock(), store.snapshot() as view:
         done, void, stranded = _differences(queue, view, store.space_id)
         if done or void:
@@ -33,7 +36,7 @@ def settle(queue: Queue, store: Store, cause: str = _ABANDONED) -> None:
             queue.add([one._replace(status="failed", attempts=1, error=cause) for one in stranded])
 
 
-class Hold:
+class Reservation:
     """A caller's own extraction. Workers keep off its lane, and what it leaves becomes a job."""
 
     def __init__(self, queue: Queue, store: Store, conversation: str | None) -> None:
@@ -46,7 +49,7 @@ class Hold:
     def take(self) -> None:
         """Call it before the messages are committed."""
         if self._number is None:
-            self._number = self._queue.hold(self._store.space_id, self._lane)
+            self._number = self._queue.reserve(self._store.space_id, self._lane)
 
     def wait(self) -> list[int]:
         """Wait for the conversation. Gives its queued messages, which must not be overtaken."""
@@ -80,40 +83,50 @@ class Hold:
 
 
 @contextmanager
-def holding(queue: Queue, store: Store, conversation: str | None = None) -> Iterator[Hold]:
-    hold, failure = Hold(queue, store, conversation), None
+def reserving(queue: Queue, store: Store, conversation: str | None = None) -> Iterator[Reservation]:
+    reservation, failure = Reservation(queue, store, conversation), None
     try:
-        yield hold
+        yield reservation
     except Exception as error:
         failure = error
         raise
     finally:
         try:
-            hold.end(failure)
-        except Unavailable:
-            # The first error says more, and the next `settle` finds the messages anyway.
-            if failure is None:
-                raise
+            reservation.end(failure)
+        except HithertoError as error:
+            # The call's own outcome matters more, and the next `settle` makes up for this.
+            log.warning("The job queue is not up to date: %s", error)
+
+
+@contextmanager
+def taking_turn(queue: Queue, store: Store, conversation: str) -> Iterator[None]:
+    """Inside, no other thread or process extracts from the conversation."""
+    with reserving(queue, store, conversation) as reservation:
+        reservation.take()
+        reservation.wait()
+        yield
 
 
 def _differences(queue: Queue, view: View, space: str) -> tuple[list[str], list[str], list[Ticket]]:
     """The jobs that are done, those that are void, and those that are missing."""
-    tickets = queue.tickets(space, UNFINISHED)
+    tickets = queue.tickets(space, _UNFINISHED)
     void = [one.id for one in tickets if not one.is_in(view)]
     real = [one for one in tickets if one.is_in(view)]
     done = [
         one.id for one in real if one.status != "running" and not unextracted(view, one.entries)
     ]
-    return done, void, _stranded(view, space, real, queue.held_lanes(space))
+    return done, void, _stranded(view, space, real, queue.reserved_lanes(space))
 
 
-def _stranded(view: View, space: str, tickets: Sequence[Ticket], held: set[int]) -> list[Ticket]:
-    if ANY_LANE in held:
+def _stranded(
+    view: View, space: str, tickets: Sequence[Ticket], reserved: set[int]
+) -> list[Ticket]:
+    if ANY_LANE in reserved:
         return []
     covered = {entry for ticket in tickets for entry in ticket.entries}
     conversations = defaultdict(list)
     sql = "SELECT entry, conversation FROM messages WHERE extraction IS NULL AND wanted ORDER BY 1"
     for entry, conversation in view.rows(sql):
-        if entry not in covered and lane_of(conversation) not in held:
+        if entry not in covered and lane_of(conversation) not in reserved:
             conversations[conversation].append(entry)
     return [new_ticket(view, space, *one) for one in conversations.items()]

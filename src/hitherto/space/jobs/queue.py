@@ -15,8 +15,8 @@ from hitherto.space.jobs.tickets import Ticket, now
 
 Rows = list[tuple[Any, ...]]
 
-# `job_spaces` lists the spaces with work, by when each was last served. A hold is a caller
-# that is extracting by itself, while it waits for the answer.
+# `hitherto_job_spaces` lists the spaces with work, by when each was last served. A reservation
+# is a caller that is extracting by itself, while it waits for the answer.
 TABLES = """
     CREATE TABLE hitherto_jobs (
         id text NOT NULL UNIQUE, space text NOT NULL, lane integer NOT NULL, ranges text NOT NULL,
@@ -30,7 +30,7 @@ TABLES = """
     CREATE INDEX hitherto_jobs_done ON hitherto_jobs (due) WHERE status = 'done';
     CREATE TABLE hitherto_job_spaces (space text PRIMARY KEY, served bigint NOT NULL);
     CREATE INDEX hitherto_job_spaces_in_turn ON hitherto_job_spaces (served);
-    CREATE TABLE hitherto_job_holds (
+    CREATE TABLE hitherto_job_reservations (
         position {serial}, space text NOT NULL, lane integer NOT NULL, owner text NOT NULL
     )
 """
@@ -44,7 +44,7 @@ _RUNNABLE = f"""
         AND other.status = 'pending' AND other.position < job.position)
     AND NOT EXISTS (SELECT 1 FROM hitherto_jobs other WHERE {_SAME_LANE}
         AND other.status = 'running')
-    AND NOT EXISTS (SELECT 1 FROM hitherto_job_holds other WHERE {_SAME_LANE})
+    AND NOT EXISTS (SELECT 1 FROM hitherto_job_reservations other WHERE {_SAME_LANE})
 """
 _NEXT_SPACE = f"""
     SELECT space FROM hitherto_job_spaces turn
@@ -64,12 +64,12 @@ class Queue(ABC):
     def __init__(self) -> None:
         self._owner = secrets.token_hex(12)
         self._guard = threading.Lock()
-        # Writes that give up a lease or hold. One that fails is sent again, or it would stay.
+        # Writes that give up a lease or reservation. One that fails is sent again later.
         self._owed: list[tuple[str, Sequence[Any]]] = []
 
     @abstractmethod
     def close(self) -> None:
-        """Give up every lease and hold."""
+        """Give up every lease and reservation."""
 
     @abstractmethod
     def _read(self, query: str, *parameters: Any) -> Rows:
@@ -194,11 +194,11 @@ class Queue(ABC):
             with self._transaction() as db:
                 self._run(db, f"DELETE {old}", finished_before)
 
-    def hold(self, space: str, lane: int) -> int:
-        """Join the line for a lane, ahead of its waiting jobs. Returns the hold's number."""
+    def reserve(self, space: str, lane: int) -> int:
+        """Join the line for a lane, ahead of its waiting jobs. Returns the reservation's number."""
         self._be_present()
         insert = (
-            "INSERT INTO hitherto_job_holds (space, lane, owner) VALUES (?, ?, ?) "
+            "INSERT INTO hitherto_job_reservations (space, lane, owner) VALUES (?, ?, ?) "
             "RETURNING position"
         )
         with self._transaction() as db:
@@ -207,29 +207,29 @@ class Queue(ABC):
             self._leave_if_idle(db, space)
         return number
 
-    def is_first(self, hold: int) -> bool:
-        """Whether nothing is running in the hold's lane, and no earlier hold is there."""
+    def is_first(self, reservation: int) -> bool:
+        """Whether its lane has no running job and no earlier reservation."""
         return not self._read(
-            "SELECT 1 FROM hitherto_job_holds job WHERE position = ? AND ("
+            "SELECT 1 FROM hitherto_job_reservations job WHERE position = ? AND ("
             f"EXISTS (SELECT 1 FROM hitherto_jobs other WHERE {_SAME_LANE} AND status = 'running')"
-            f" OR EXISTS (SELECT 1 FROM hitherto_job_holds other WHERE {_SAME_LANE}"
+            f" OR EXISTS (SELECT 1 FROM hitherto_job_reservations other WHERE {_SAME_LANE}"
             " AND other.position < job.position))",
-            hold,
+            reservation,
         )
 
-    def let_go(self, hold: int) -> None:
-        self._give_up("DELETE FROM hitherto_job_holds WHERE position = ?", hold)
+    def let_go(self, reservation: int) -> None:
+        self._give_up("DELETE FROM hitherto_job_reservations WHERE position = ?", reservation)
 
-    def held_lanes(self, space: str) -> set[int]:
-        query = "SELECT lane FROM hitherto_job_holds WHERE space = ?"
+    def reserved_lanes(self, space: str) -> set[int]:
+        query = "SELECT lane FROM hitherto_job_reservations WHERE space = ?"
         return {lane for (lane,) in self._read(query, space)}
 
     def recover(self) -> None:
-        """Free the leases and holds of every process that has died."""
+        """Free the leases and reservations of every process that has died."""
         self._pay_owed()
         owners = self._read(
             "SELECT owner FROM hitherto_jobs WHERE owner IS NOT NULL "
-            "UNION SELECT owner FROM hitherto_job_holds"
+            "UNION SELECT owner FROM hitherto_job_reservations"
         )
         free = (
             "UPDATE hitherto_jobs SET status = 'pending', owner = NULL, attempts = attempts + 1, "
@@ -241,7 +241,7 @@ class Queue(ABC):
             elif not self._is_present(owner):
                 with self._transaction() as db:
                     self._run(db, free, INTERRUPTED, owner)
-                    self._run(db, "DELETE FROM hitherto_job_holds WHERE owner = ?", owner)
+                    self._run(db, "DELETE FROM hitherto_job_reservations WHERE owner = ?", owner)
 
     def _select(self, condition: str, *parameters: Any) -> list[Ticket]:
         rows = self._read(f"SELECT {_COLUMNS} FROM hitherto_jobs WHERE {condition}", *parameters)

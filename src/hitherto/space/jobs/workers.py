@@ -77,7 +77,7 @@ class Workers:
             try:
                 self._fill()
                 self._trouble = ""
-            except HithertoError as error:
+            except Exception as error:  # No caller to raise to, and the jobs must go on.
                 if str(error) != self._trouble:
                     log.warning("No job can start for now: %s", error)
                 self._trouble = str(error)
