@@ -83,12 +83,14 @@ class Files:
             _put_stamp(self.root + path, path, stat.st_size)
 
     def write(self, path: str, text: str, keep: Callable[[bytes], bool] | None = None) -> None:
-        """Make the file hold `text`, unless `keep` accepts what it holds."""
+        """Make the file hold `text`, unless `keep` accepts what something else saved in it."""
         data, target = text.encode(), self.root + path
         if len(data) <= _ATOMIC_BYTES and _create(target, data, path):
             return
         old = self.read(path)
-        if old == data or (keep and old and not is_blank(old) and keep(old)):
+        if old == data:
+            return
+        if keep and old and not is_blank(old) and self.is_touched(path) and keep(old):
             return
         if old is None:
             os.makedirs(os.path.dirname(target), exist_ok=True)
