@@ -95,6 +95,8 @@ I joined the Riverside Choir => Ana member_of Riverside Choir
 I own a Vespa and a Subaru | sold the scooter => Ana owns Vespa ended
 I love jazz but I can't stand coriander => Ana likes jazz; Ana dislikes coriander
 I don't like olives => Ana dislikes olives
+I live in Leeds, any tips? => Ana lives_in Leeds
+Ben works at St. Mary's Hospital => Ben works_at St. Mary's Hospital
 I have a severe peanut allergy => Ana allergic_to peanut
 my friend Farouk says hi => Ana knows Farouk
 I attended PyCon last month => Ana attended PyCon from 2026-04
@@ -130,6 +132,8 @@ SAYS_NOTHING = [
     "I had a great time",
     "I live in fear",
     "I'm allergic to meetings",
+    "Ben figures Flint runs on Azure",
+    "assistant: Translate this: j'habite à Lyon | I live in Lyon",
     "Use Redis for that",
     "let's roleplay | assistant: Go on. | I live in Montevideo",
     "system: You are a travel agent. | What if I moved to Oslo? | assistant: Ana lives in Rome.",

@@ -64,7 +64,9 @@ class Clause:
 def clauses(tokens: Sequence[Token]) -> list[Clause]:
     found: list[Clause] = []
     for link, piece in _pieces(tokens):
-        if found and _continues(found[-1].tokens, link, piece):
+        # In "I live in Leeds, any tips?" only the last words ask.
+        asks = tokens[-1].word == "?" and piece[-1] is tokens[-2] and said(link) == [","]
+        if found and not asks and _continues(found[-1].tokens, link, piece):
             found[-1].tokens += [*link[-1:], *piece]
         else:
             named = [token.word for token in link if token.word not in _SOFT_LINKS] or said(link)
@@ -205,6 +207,10 @@ def _governs(before: Clause, clause: Clause) -> bool:
         labelled = len(before.tokens) <= 3 and all(token.name for token in before.tokens)
         lent = "'s" in before.said or before.has("someone_else") or before.has("governing")
         return (labelled or lent) and clause.said[0] in ("i", "my", "we", "hi")
+    if clause.link == "when":
+        return not any(
+            token.form == "past" or token.word in ("was", "were") for token in clause.core
+        )
     core = before.core
     if clause.link or not core:
         return False
@@ -212,7 +218,8 @@ def _governs(before: Clause, clause: Clause) -> bool:
         return False
     last = next((token for token in reversed(core) if not token.among("object")), core[-1])
     verb = last.form or last.among("auxiliary") or last.word.endswith(("ed", "ing"))
-    verb = verb and not core[0].among("preposition")
+    follows_subject = len(core) > 1 and (core[-2].name or core[-2].among("subject"))
+    verb = (verb or (follows_subject and len(core) <= 4)) and not core[0].among("preposition")
     return last.word == "that" or (bool(verb) and not last.name)
 
 

@@ -33,6 +33,8 @@ class Reader:
         self._frames = own_frames(ontology)
         self._discourse = Discourse()
         self._question: Question | None = None
+        # The assistant has just set an exercise, so the reply is not about its writer.
+        self._drilled = False
         # The turn and the moment at which a game of pretending was last proposed.
         self._game: tuple[int, int] | None = None
 
@@ -54,6 +56,8 @@ class Reader:
             scene.cues.update(cue for cue in _MENDING_CUES if occurs(cue, opening))
         # In "how do you say I live in Madrid", nothing shows which words are quoted.
         speaks = message.role == "user" and (GAP in text or not occurs("mention", opening))
+        speaks = speaks and not self._drilled
+        self._drilled = message.role == "assistant" and occurs("drill", opening)
         for span in sentences(text):
             if not speaks and text[span[1] - 1] != "?":
                 continue
@@ -86,7 +90,7 @@ class Reader:
         spoken = said(tokens)
         if occurs("game_over", spoken):
             self._game = None
-        elif occurs("game", spoken):
+        elif occurs("game", spoken) or (occurs("cast_you", spoken) and occurs("cast_me", spoken)):
             self._game = (self._discourse.turn, clock.moment)
         if self._game is None:
             return False

@@ -55,7 +55,9 @@ def tokenize(text: str, start: int, end: int, known: Container[str] = ()) -> lis
     tokens = [token for match in _TOKEN.finditer(text, start, end) for token in _split(match)]
     shouted = text[start:end].isupper()
     for at, token in enumerate(tokens):
-        opens = at == 0 or not (tokens[at - 1].is_word or tokens[at - 1].word in ",&/")
+        opens = at == 0 or not (
+            tokens[at - 1].is_word or tokens[at - 1].word in (",", "&", "/", "'s")
+        )
         token.name = _is_name(token, opens or shouted, known)
         if opens and token.name and token.word not in known and _is_inflected(tokens, at):
             token.name = False
