@@ -40,10 +40,10 @@ def serve(
 ) -> None:
     """Serve until SIGTERM or Ctrl-C, then finish the requests under way. Port 0 is any free one."""
     settings = db.settings
-    log_as_json(settings.log_level)
     with ExitStack() as running:
         address = (host or settings.host, settings.port if port is None else port)
         listener = running.enter_context(_listen(*address))
+        log_as_json(settings.log_level)
         app = create_app(db)
         service: Service = app.state.service
         admin_key = service.gate.keys.ensure_admin()
