@@ -7,12 +7,14 @@ with Server(tmp_path, extractor="none") as server:      # keywords are settings
     server.kill(); server.start()                       # the same data, on a new port
 """
 
+import atexit
 import json
 import os
 import select
 import signal
 import subprocess
 import sys
+from functools import cache
 from urllib.parse import quote
 
 import httpx2
@@ -101,3 +103,21 @@ class Server:
 
         self._clients.append(Client(self.url, key or self.admin_key))
         return self._clients[-1]
+
+
+@cache
+def _started(folder):
+    server = Server(folder, max_body_bytes=1_000_000, max_items=300).start()
+    atexit.register(server.stop)
+    return server
+
+
+def shared_server(tmp_path_factory):
+    """One for all the tests that need no settings of their own. Each test takes its own spaces."""
+    folder = tmp_path_factory.getbasetemp() / "shared-server"
+    folder.mkdir(exist_ok=True)
+    return _started(folder)
+
+
+def claim(subject="Ana", predicate="works_at", object="Brio", **more):
+    return {"subject": subject, "predicate": predicate, "object": object, **more}
