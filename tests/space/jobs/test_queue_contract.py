@@ -69,6 +69,16 @@ def test_a_job_in_back_off_holds_its_lane_and_a_failed_one_does_not(queue):
     assert lease(queue) == second
 
 
+def test_a_lane_moves_on_past_jobs_that_are_closed_or_dropped(queue):
+    done, void, third, fourth = (add(queue) for _ in range(4))
+    queue.close_out("a", [done], [void])
+    finish(queue, lease(queue), status="failed")
+    queue.retry("a", [third], needs_model=False)
+    assert lease(queue) == third
+    finish(queue, third)
+    assert lease(queue) == fourth
+
+
 def test_spaces_take_turns_however_much_one_has_queued(queue):
     for space, jobs in (("big", 20), ("b", 2), ("c", 1)):
         for lane in range(jobs):

@@ -9,9 +9,10 @@ from psycopg import Connection
 
 from hitherto.record.postgres_database import Database
 from hitherto.record.postgres_schema import advisory_key
-from hitherto.space.jobs.queue import TABLES, Queue, Rows
+from hitherto.space.jobs.queue import Queue, Rows
+from hitherto.space.jobs.schema import schema_steps
 
-_STEPS = {"001-jobs": TABLES.format(serial="bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY")}
+_STEPS = schema_steps("bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY")
 
 
 class PostgresQueue(Queue):

@@ -15,31 +15,12 @@ from hitherto.space.jobs.tickets import Ticket, now
 
 Rows = list[tuple[Any, ...]]
 
-# `hitherto_job_spaces` lists the spaces with work, by when each was last served. A reservation
-# is a caller that is extracting by itself, while it waits for the answer.
-TABLES = """
-    CREATE TABLE hitherto_jobs (
-        id text NOT NULL UNIQUE, space text NOT NULL, lane integer NOT NULL, ranges text NOT NULL,
-        stored_in bigint NOT NULL, stored_at bigint NOT NULL, created bigint NOT NULL,
-        needs_model integer NOT NULL, status text NOT NULL, attempts integer NOT NULL,
-        due bigint NOT NULL, error text, position {serial}, owner text
-    );
-    CREATE INDEX hitherto_jobs_by_space ON hitherto_jobs (space, status, position);
-    CREATE INDEX hitherto_jobs_by_lane ON hitherto_jobs (space, lane, status, position);
-    CREATE INDEX hitherto_jobs_by_owner ON hitherto_jobs (owner, space) WHERE owner IS NOT NULL;
-    CREATE INDEX hitherto_jobs_done ON hitherto_jobs (due) WHERE status = 'done';
-    CREATE TABLE hitherto_job_spaces (space text PRIMARY KEY, served bigint NOT NULL);
-    CREATE INDEX hitherto_job_spaces_in_turn ON hitherto_job_spaces (served);
-    CREATE TABLE hitherto_job_reservations (
-        position {serial}, space text NOT NULL, lane integer NOT NULL, owner text NOT NULL
-    )
-"""
 INTERRUPTED = "The process that was extracting these messages stopped."
 
 _COLUMNS = ", ".join(Ticket._fields)
 _SAME_LANE = "other.space = job.space AND other.lane = job.lane"
 _RUNNABLE = f"""
-    job.status = 'pending' AND job.due <= ? AND job.needs_model <= ?
+    job.status = 'pending' AND job.at_front = 1 AND job.due <= ? AND job.needs_model <= ?
     AND NOT EXISTS (SELECT 1 FROM hitherto_jobs other WHERE {_SAME_LANE}
         AND other.status = 'pending' AND other.position < job.position)
     AND NOT EXISTS (SELECT 1 FROM hitherto_jobs other WHERE {_SAME_LANE}
@@ -93,8 +74,8 @@ class Queue(ABC):
         """Durably add jobs of one space. An unfinished one replaces a stopped job of its id."""
         names = Ticket._fields[:-1]
         insert = (
-            f"INSERT INTO hitherto_jobs ({', '.join(names)}) "
-            f"VALUES ({', '.join('?' * len(names))}) ON CONFLICT (id) DO UPDATE SET "
+            f"INSERT INTO hitherto_jobs ({', '.join(names)}, at_front) "
+            f"VALUES ({', '.join('?' * len(names))}, 0) ON CONFLICT (id) DO UPDATE SET "
             "status = excluded.status, attempts = excluded.attempts, due = excluded.due, "
             "error = excluded.error, needs_model = excluded.needs_model "
             "WHERE hitherto_jobs.status IN ('done', 'failed') AND excluded.status <> 'done'"
@@ -103,18 +84,21 @@ class Queue(ABC):
             self._enter(db, tickets[0].space)
             for ticket in tickets:
                 self._run(db, insert, *ticket[:-1])
+                self._advance(db, ticket.space, ticket.lane)
             self._leave_if_idle(db, tickets[0].space)
 
     def retry(self, space: str, job_ids: Iterable[str], needs_model: bool) -> None:
         """Give these jobs a fresh start, if they have failed or are waiting."""
         update = (
             "UPDATE hitherto_jobs SET status = 'pending', attempts = 0, due = 0, error = NULL, "
-            "needs_model = ? WHERE id = ? AND space = ? AND status IN ('failed', 'pending')"
+            "needs_model = ? WHERE id = ? AND space = ? AND status IN ('failed', 'pending') "
+            "RETURNING lane"
         )
         with self._transaction(durable=True) as db:
             self._enter(db, space)
             for job_id in job_ids:
-                self._run(db, update, int(needs_model), job_id, space)
+                for (lane,) in self._run(db, update, int(needs_model), job_id, space):
+                    self._advance(db, space, lane)
             self._leave_if_idle(db, space)
 
     def get(self, space: str, job_id: str) -> Ticket | None:
@@ -154,7 +138,9 @@ class Queue(ABC):
                 served = "UPDATE hitherto_job_spaces SET served = ? WHERE space = ?"
                 self._run(db, served, now(), space)
                 for row in self._run(db, take, self._owner, space, *runnable):
-                    return Ticket(*row)
+                    ticket = Ticket(*row)
+                    self._advance(db, space, ticket.lane)
+                    return ticket
         return None
 
     def release(self, ticket: Ticket) -> None:
@@ -170,14 +156,15 @@ class Queue(ABC):
         """Finish the jobs that have nothing left to do, and drop those that never were."""
         finish = (
             "UPDATE hitherto_jobs SET status = 'done', due = ?, error = NULL "
-            "WHERE id = ? AND status IN ('pending', 'failed')"
+            "WHERE id = ? AND status IN ('pending', 'failed') RETURNING lane"
         )
+        drop = "DELETE FROM hitherto_jobs WHERE id = ? RETURNING lane"
         with self._transaction() as db:
             self._enter(db, space)
-            for job_id in done:
-                self._run(db, finish, now(), job_id)
-            for job_id in void:
-                self._run(db, "DELETE FROM hitherto_jobs WHERE id = ?", job_id)
+            changed = [self._run(db, finish, now(), job_id) for job_id in done]
+            changed += [self._run(db, drop, job_id) for job_id in void]
+            for lane in {lane for rows in changed for (lane,) in rows}:
+                self._advance(db, space, lane)
             self._leave_if_idle(db, space)
 
     def forget(self, space: str) -> None:
@@ -255,6 +242,15 @@ class Queue(ABC):
             "ON CONFLICT (space) DO UPDATE SET served = hitherto_job_spaces.served",
             space,
             now(),
+        )
+
+    def _advance(self, db: Any, space: str, lane: int) -> None:
+        self._run(
+            db,
+            "UPDATE hitherto_jobs SET at_front = 1 WHERE position = (SELECT min(position) "
+            "FROM hitherto_jobs WHERE space = ? AND lane = ? AND status = 'pending')",
+            space,
+            lane,
         )
 
     def _leave_if_idle(self, db: Any, space: str) -> None:

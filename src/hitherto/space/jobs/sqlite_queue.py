@@ -10,9 +10,10 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from hitherto.record.disk import disk_errors
 from hitherto.record.service_database import ServiceDatabase
-from hitherto.space.jobs.queue import TABLES, Queue, Rows
+from hitherto.space.jobs.queue import Queue, Rows
+from hitherto.space.jobs.schema import schema_steps
 
-_STEPS = {"001-jobs": TABLES.format(serial="INTEGER PRIMARY KEY AUTOINCREMENT")}
+_STEPS = schema_steps("INTEGER PRIMARY KEY AUTOINCREMENT")
 
 
 class SqliteQueue(Queue):
