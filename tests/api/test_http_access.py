@@ -84,6 +84,7 @@ def test_metrics_need_a_key_for_every_space(server, keys):
     )
     text = server.http_as(server.key("reader", ["*"])).get("/metrics").text
     assert 'hitherto_http_requests_total{method="GET",route="/metrics",status="403"}' in text
+    assert 'hitherto_jobs{status="failed"} 0.0' in text
     assert "theirs" not in text
 
 

@@ -70,7 +70,7 @@ def test_clear_touches_only_the_keys_own_groups(server, name):
     for space in (f"{own}1", f"{own}2", other, only_read):
         server.client().space(space).add_facts([claim()])
     http = server.http_as(server.key("admin", [f"{own}*"], read_spaces=[only_read]))
-    assert http.delete(f"/graphiti/group/{own}1").json()["success"]
+    assert all(http.delete(f"/graphiti/group/{own}1").json()["success"] for _ in "ab")
     assert server.client().space_ids(own) == [f"{own}2"]
     assert http.post("/graphiti/clear").json()["success"]
     assert server.client().space_ids(name) == [other, only_read]

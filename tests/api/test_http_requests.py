@@ -2,7 +2,10 @@
 
 import json
 import re
+import shutil
 import socket
+import subprocess
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -215,7 +218,25 @@ def test_the_docs_page_loads_only_from_this_server(server):
 
 def test_deleting_a_space(server, name, url):
     server.http.post(f"{url}/facts", json={"facts": [claim()]})
-    assert server.http.delete(url).json() == {"id": name, "deleted": True}
+    assert server.http.delete(f"{url}?dry_run=true").json()["facts"] == 1
+    assert server.client().delete_space(name).facts == 1
+    assert server.http.delete(url).status_code == 404
     assert server.http.get(f"{url}/facts").json()["items"] == []
     assert server.client().space_ids(name) == []
     assert not (server.data / "spaces" / name).exists()
+
+
+def test_the_backend_guide_works_as_written(server, monkeypatch):
+    guide = (Path(__file__).parents[2] / "docs/backend.md").read_text(encoding="utf-8")
+    guide = guide.replace("http://127.0.0.1:8000", server.url)
+    monkeypatch.setenv("HITHERTO_KEY", server.key("writer", ["app:*"]))
+    send, read = re.findall(r"```sh\n(curl .*?)```", guide, re.DOTALL)
+    if not shutil.which("curl"):
+        pytest.skip("needs curl")
+
+    def run(command):
+        return json.loads(subprocess.run(command, shell=True, capture_output=True).stdout)
+
+    server.client().space("app:ana").job(run(send)["job_id"], wait=60)
+    assert [fact["object"] for fact in run(read)["items"]] == ["Lisbon"]
+    exec(re.search(r"```python\n(.*?)```", guide, re.DOTALL)[1], {})

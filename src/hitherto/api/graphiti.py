@@ -133,16 +133,23 @@ def graphiti_delete_episode(call: Call, uuid: str, group_id: str | None = None) 
 @endpoints.add("DELETE", "/graphiti/group/{space}", "admin", "slow")
 def graphiti_delete_group(call: Call) -> GraphitiDone:
     """Delete a group's space, for good."""
-    call.service.db.delete_space(call.space.id)
+    _delete(call, call.space.id)
     return GraphitiDone(message="Group deleted")
 
 
 @endpoints.add("POST", "/graphiti/clear", "admin", "slow")
 def graphiti_clear(call: Call) -> GraphitiDone:
-    """Delete every space of which the key is an admin, for good."""
-    for space_id in call.space_ids():
-        call.service.db.delete_space(space_id)
+    """Delete every space of which the key is an admin, for good. One legal hold refuses it all."""
+    space_ids = call.space_ids()
+    for dry_run in (True, False):
+        for space_id in space_ids:
+            _delete(call, space_id, dry_run)
     return GraphitiDone(message="Graph cleared")
+
+
+def _delete(call: Call, space_id: str, dry_run: bool = False) -> None:
+    with suppress(NotFound):  # Graphiti answers OK for a group that it does not have.
+        call.service.db.delete_space(space_id, dry_run=dry_run, actor=call.key.id)
 
 
 def _search(spaces: Sequence[Space], query: str, count: int) -> GraphitiFacts:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from typing import get_args
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import Request
@@ -11,6 +12,7 @@ from hitherto.api.calls import Call, Service
 from hitherto.api.endpoints import Endpoints
 from hitherto.errors import HithertoError, Unavailable
 from hitherto.service.access import EVERY_SPACE
+from hitherto.timeline.jobs import JobStatus
 
 endpoints = Endpoints("Operations")
 
@@ -39,4 +41,7 @@ async def readyz(request: Request) -> Response:
 def metrics(call: Call) -> Response:
     """Prometheus metrics. They count every tenant's requests, so the key must read `*`."""
     call.key.require_all("reader", [EVERY_SPACE])
+    counts = call.service.db._deployment.queue.counts()
+    for status in get_args(JobStatus):
+        call.service.metrics.jobs.labels(status).set(counts.get(status, 0))
     return Response(generate_latest(call.service.metrics.registry), media_type=CONTENT_TYPE_LATEST)

@@ -45,6 +45,7 @@ class Metrics:
             registry=registry,
         )
         self.active = Gauge("hitherto_http_active_requests", "Under way.", registry=registry)
+        self.jobs = Gauge("hitherto_jobs", "Extraction jobs.", ["status"], registry=registry)
 
 
 class Observer:

@@ -7,7 +7,8 @@ from hitherto.api.endpoints import Endpoints
 from hitherto.api.paging import page_of
 from hitherto.service.access import covers
 from hitherto.service.routes import SPACE_PATH
-from hitherto.service.spaces import DefaultOntology, DeletedSpace, SpaceEntry
+from hitherto.service.spaces import DefaultOntology, SpaceEntry
+from hitherto.timeline.erasures import Erasure
 from hitherto.timeline.results import Page
 
 endpoints = Endpoints("Spaces")
@@ -30,10 +31,9 @@ def spaces(
 
 
 @endpoints.add("DELETE", SPACE_PATH, "admin", "slow")
-def delete_space(call: Call) -> DeletedSpace:
-    """Delete a space with all that it holds, for good. Deleting an empty one does nothing."""
-    call.service.db.delete_space(call.space.id)
-    return DeletedSpace(id=call.space.id)
+def delete_space(call: Call, dry_run: bool = False) -> Erasure:
+    """Erase a whole space, for good. A legal hold refuses it."""
+    return call.service.db.delete_space(call.space.id, dry_run=dry_run, actor=call.key.id)
 
 
 @endpoints.add("GET", "/v1/ontologies", "reader")

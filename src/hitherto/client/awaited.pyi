@@ -40,6 +40,7 @@ class AwaitedOperations:
     page = _awaited(Space.page)
     paths = _awaited(Space.paths)
     rebuild = _awaited(Space.rebuild)
+    reextract = _awaited(Space.reextract)
     release = _awaited(Space.release)
     remove_note = _awaited(Space.remove_note)
     retract = _awaited(Space.retract)

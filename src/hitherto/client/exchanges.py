@@ -15,9 +15,10 @@ from hitherto.service.access import Key
 from hitherto.service.keys import NewKey
 from hitherto.service.problems import Problem, as_error
 from hitherto.service.routes import Listing
-from hitherto.service.spaces import CommitEvent, DefaultOntology, DeletedSpace, SpaceEntry
+from hitherto.service.spaces import CommitEvent, DefaultOntology, SpaceEntry
 from hitherto.space.base import Role
 from hitherto.space.ingest import File, Ingested
+from hitherto.timeline.erasures import Erasure
 from hitherto.timeline.ontology import Ontology
 from hitherto.timeline.results import Page
 from hitherto.timeline.values import as_text
@@ -67,11 +68,12 @@ def space_ids(client: object, prefix: str = "") -> Exchange[list[str]]:
     return [entry.id for entry in (yield from pages(request, _reader(Listing[SpaceEntry])))]
 
 
-def delete_space(client: object, space_id: str) -> Exchange[None]:
-    """Delete a space with all that it holds, for good."""
+def delete_space(client: object, space_id: str, *, dry_run: bool = False) -> Exchange[Erasure]:
+    """Erase a whole space, for good. A legal hold refuses it."""
     if not space_id or "/" in space_id:
         raise InvalidInput("A space id cannot be empty or hold '/'.")
-    yield from one(Request("DELETE", f"/v1/spaces/{segment(space_id)}"), _reader(DeletedSpace))
+    request = Request("DELETE", f"/v1/spaces/{segment(space_id)}", {"dry_run": as_text(dry_run)})
+    return one(request, _reader(Erasure))
 
 
 def default_ontologies(client: object) -> Exchange[dict[str, dict[str, Any]]]:

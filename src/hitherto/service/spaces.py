@@ -13,11 +13,6 @@ class SpaceEntry(Result):
     role: Role = Field(description="What the key may do in it.")
 
 
-class DeletedSpace(Result):
-    id: str
-    deleted: bool = True
-
-
 class DefaultOntology(Result):
     prefix: str
     mapping: dict[str, Any] | None

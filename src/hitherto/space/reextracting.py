@@ -10,7 +10,7 @@ from hitherto.errors import InvalidInput, NotFound
 from hitherto.extract.protocol import Chunk, Extractor
 from hitherto.index.encoding import EACH, each
 from hitherto.index.messages import message_entries
-from hitherto.space.base import SpaceBase, expected_failures
+from hitherto.space.base import SpaceBase, expected_failures, operation
 from hitherto.space.chunks import build_chunk
 from hitherto.space.committing import Writer
 from hitherto.space.drafting.refinding import Found, replace_findings
@@ -25,6 +25,7 @@ _CHUNKS_PER_COMMIT = 100
 
 
 class Reextracting(SpaceBase):
+    @operation("admin")
     def reextract(
         self,
         conversation: str | None = None,

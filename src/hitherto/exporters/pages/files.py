@@ -8,6 +8,7 @@ Where a file system keeps coarser times, every file is read, which is only slowe
 # pathlib would double the cost of a page.
 # ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH116, PTH120, PTH123
 
+import errno
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -68,8 +69,10 @@ class Files:
     def stat(self, path: str) -> os.stat_result | None:
         try:
             return os.stat(self.root + path)
-        except (FileNotFoundError, NotADirectoryError):
-            return None
+        except OSError as error:
+            if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
+                return None
+            raise
 
     def is_touched(self, path: str) -> bool:
         """Whether the file is there, and something else has saved it since we did."""
