@@ -59,6 +59,11 @@ class Settings(BaseSettings):
     embedding_model: str | None = None
     embed_in_background: bool = False
 
+    retention_days: float | None = Field(None, gt=0, le=365_000)
+    retention_keep_facts: bool = True
+    retention_interval_hours: float = Field(24, gt=0, le=8760)
+    git: bool = False
+
     graph_engine: Literal["kuzu", "ladybug"] = "kuzu"
     graph_file_threshold: int = Field(20_000, ge=0)
     open_spaces: int = Field(64, ge=1)

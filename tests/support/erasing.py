@@ -34,7 +34,7 @@ class Told:
 
 
 def open_told(folder, **options):
-    return open_db(folder, extractor=Told(), **options)
+    return open_db(folder, **{"extractor": Told(), **options})
 
 
 def say(space, id_, text, *claims, speaker="Ana", at="2026-01-01", conversation="c1", **more):
@@ -74,13 +74,18 @@ def everything(space):
     return json.dumps(answers, ensure_ascii=False)
 
 
-def assert_sound(space):
-    """The chain holds, no erasure is unfinished, and a copy of the ledger alone answers alike."""
+def assert_in_step(space):
+    """The chain holds, no erasure is unfinished, and the pages are as the index has them."""
     with space._store() as store:
         store.lagging.finish()
         assert check_stubs(store.ledger.read_from()) == []
         with store.ledger.lock(), store.index.transaction(write=True) as db:
             assert list(differences(store.pages, head_view(db, store.state(db)))) == []
+
+
+def assert_sound(space):
+    """Also, a copy of the ledger alone gives the same files."""
+    assert_in_step(space)
     copy = space.path.parents[2] / f"copy-of-{space.path.parents[1].name}"
     shutil.copytree(space.path / "ledger", copy / "spaces" / space.path.name / "ledger")
     with Hitherto(copy, extractor="none") as db:

@@ -59,6 +59,16 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
     "Look after the record": {
         "rebuild": ("writes:rebuild", "Make the indexes and pages again from the ledger."),
     },
+    "Erase and back up": {
+        "erase": ("erasing:erase", "Remove messages, a note or an entity for good."),
+        "delete-space": ("erasing:delete_space", "Erase a whole space."),
+        "apply-retention": ("erasing:apply_retention", "Erase old messages in every space."),
+        "hold": ("erasing:hold", "Refuse every erasure in a space, until released."),
+        "release": ("erasing:release", "Lift a legal hold."),
+        "holds": ("erasing:holds", "List the legal holds in force."),
+        "backup": ("backups:backup", "Write the data folder's record to a zip file."),
+        "restore": ("backups:restore", "Check a backup, and bring its spaces back."),
+    },
     "Serve": {
         "serve": ("service:serve", "Run the HTTP API, with its background jobs."),
         "mcp": ("mcp:mcp", "Give an agent memory tools, over MCP on stdio."),

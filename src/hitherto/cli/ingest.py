@@ -45,6 +45,9 @@ def ingest(
     batch_in: Annotated[
         list[str] | None, text("FILE", "Apply OpenAI Batch results. Repeatable.")
     ] = None,
+    ledger: Annotated[
+        str | None, text("FOLDER", "Bring in what a diverged copy of this space has.")
+    ] = None,
     reason: Reason = None,
     on_behalf_of: OnBehalfOf = None,
 ) -> int:
@@ -63,6 +66,7 @@ def ingest(
             dry_run=dry_run,
             batch_out=batch_out,
             batch_in=batch_in or (),
+            ledger=ledger,
             progress=progress,
             reason=reason,
             on_behalf_of=on_behalf_of,
@@ -72,7 +76,7 @@ def ingest(
     call.show(result, partial(_print_estimate if dry_run else _print_ingested, call, result))
     if result.pending and not (dry_run or batch_out):
         warn(f"{counted(result.pending, 'message')} not extracted yet.")
-    return 1 if batch_in and result.skipped and not skip_invalid else 0
+    return 1 if (batch_in or ledger) and result.skipped and not skip_invalid else 0
 
 
 def reextract(

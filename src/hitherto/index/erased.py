@@ -1,4 +1,4 @@
-"""What erasures leave for a replay to do. The past is hidden in part, and never worked out again."""
+"""What erasures leave for a replay to do. Part of the past is hidden; none is derived again."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator

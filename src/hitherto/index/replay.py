@@ -224,6 +224,7 @@ _KINDS: dict[str, Callable[[Entry, Fields, int], Rows]] = {
     "outcome": _outcome,
     "note": _note,
     "idempotency": _document,
+    "origin": _document,
     "hold": _document,
     "release": _document,
     "remainder": _remainder,

@@ -5,13 +5,34 @@ numbers and hashes, and no text: not even the space's id.
 """
 
 import json
+import re
 from collections.abc import Iterable
+
+from pydantic import BaseModel, ConfigDict
 
 from hitherto.errors import InvalidInput
 from hitherto.record.commits import Fields
 from hitherto.record.store import Archive
 
 FOLDER = "erasures"
+
+
+class _Receipt(BaseModel):
+    """The fields that a restore relies on."""
+
+    model_config = ConfigDict(defer_build=True, strict=True)
+
+    target: str
+    time: str
+    entries: list[int] = []
+    hashes: dict[str, str] = {}
+    trims: dict[str, list[str]] = {}
+    named: list[int] = []
+    restated: list[int] = []
+
+
+def is_uuid(text: object) -> bool:
+    return isinstance(text, str) and re.fullmatch("[0-9a-f]{32}", text) is not None
 
 
 def document_name(uuid: str) -> str:
@@ -22,13 +43,11 @@ def parse_receipts(text: str | None, name: str) -> list[Fields]:
     receipts = []
     for number, line in enumerate((text or "").splitlines(), 1):
         try:
-            receipt = json.loads(line) if line.strip() else {"target": None}
+            if line.strip():
+                _Receipt.model_validate_json(line)
+                receipts.append(json.loads(line))
         except ValueError:
-            receipt = None
-        if not isinstance(receipt, dict) or "target" not in receipt:
-            raise InvalidInput(f"{name}, line {number}: this is not an erasure's receipt.")
-        if receipt["target"]:
-            receipts.append(receipt)
+            raise InvalidInput(f"{name}, line {number}: this is no erasure's receipt.") from None
     return receipts
 
 

@@ -43,6 +43,8 @@ class Writer:
     clock: Callable[[], int]
     author: Author
     reads_ontology_file: bool = True
+    # Not even a changed default comes along.
+    keeps_ontology: bool = False
 
     def commit(
         self, fill: Callable[[Draft], object], *, dry_run: bool = False, with_lists: bool = True
@@ -98,6 +100,8 @@ class Writer:
 
     def _begin(self, draft: Draft, head: View) -> int:
         """Add what any write brings along. Returns how many entries do not count as a change."""
+        if self.keeps_ontology and draft.number > 1:
+            return 0
         space_id, own = self.store.space_id, head.own_ontology
         edited = self.store.pages.edited_ontology(head) if self.reads_ontology_file else None
         if edited is not None:

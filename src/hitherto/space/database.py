@@ -3,13 +3,14 @@
 import atexit
 import getpass
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from hitherto.errors import InvalidInput
 from hitherto.extract.protocol import Extractor
 from hitherto.record.space_ids import check_space_id
 from hitherto.settings import Settings, load_settings
@@ -17,8 +18,9 @@ from hitherto.space.base import expected_failures
 from hitherto.space.deleting import delete_space, finish_deletions
 from hitherto.space.deployment import Deployment
 from hitherto.space.space import Space
+from hitherto.timeline.backups import Backup, Restored
 from hitherto.timeline.bounds import to_moment
-from hitherto.timeline.erasures import Erasure
+from hitherto.timeline.erasures import Erasure, Retention
 from hitherto.timeline.ontology import Ontology
 
 
@@ -89,6 +91,51 @@ class Hitherto:
         check_space_id(space_id, self.settings)
         with expected_failures():
             return delete_space(self._deployment, space_id, actor or local_actor(), dry_run)
+
+    def apply_retention(
+        self,
+        spaces: Sequence[str] | None = None,
+        *,
+        dry_run: bool = False,
+        actor: str | None = None,
+    ) -> Retention:
+        """Erase the messages older than `retention_days`, in these spaces or in all."""
+        from hitherto.space.retention import apply_retention
+
+        space_ids = self._chosen(spaces) or self.space_ids()
+        return apply_retention(self._deployment, space_ids, actor or local_actor(), dry_run)
+
+    def backup(self, path: str | PathLike[str], *, spaces: Sequence[str] | None = None) -> Backup:
+        """Write a zip of these spaces' ledgers, or of all with the keys, jobs and defaults."""
+        from hitherto.space.backups import back_up
+
+        with expected_failures():
+            return back_up(self._deployment, Path(path).expanduser(), self._chosen(spaces))
+
+    def restore(
+        self,
+        path: str | PathLike[str],
+        *,
+        spaces: Sequence[str] | None = None,
+        receipts: str | PathLike[str] | None = None,
+    ) -> Restored:
+        """Check a backup, apply later erasures again, and put its spaces where there are none.
+
+        `receipts` is the `erasures` folder of another data folder, to apply with this one's.
+        """
+        from hitherto.space.restoring import restore
+
+        file, later = Path(path).expanduser(), None if receipts is None else Path(receipts)
+        with expected_failures():
+            return restore(self._deployment, file, self._chosen(spaces), later, local_actor())
+
+    def _chosen(self, spaces: Sequence[str] | None) -> list[str] | None:
+        if spaces is None:
+            return None
+        if not spaces:
+            raise InvalidInput("spaces: must not be empty; leave it out to mean all")
+        given = [spaces] if isinstance(spaces, str) else spaces
+        return list(dict.fromkeys(check_space_id(one, self.settings) for one in given))
 
     def default_ontologies(self) -> dict[str, dict[str, Any]]:
         """Each prefix that has a default ontology, with that ontology."""

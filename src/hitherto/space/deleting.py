@@ -5,20 +5,26 @@ work. The mark holds the space's id, and goes last.
 """
 
 import json
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hitherto.errors import NotFound
+from hitherto.errors import NotFound, Unavailable
 from hitherto.record import disk
 from hitherto.record.commits import Fields
+from hitherto.record.framing import format_time
+from hitherto.record.locks import file_lock
 from hitherto.record.receipts import keep_receipts
+from hitherto.settings import Settings
 from hitherto.space.holding import check_not_held
-from hitherto.timeline.bounds import format_moment, to_datetime
+from hitherto.timeline.bounds import to_datetime
 from hitherto.timeline.erasures import Erasure
 
 if TYPE_CHECKING:
     from hitherto.space.deployment import Deployment
 
+# Where a restore unpacks a backup, which may hold text that was erased since.
+STAGE = "restoring"
 _MARKS = "deleting"
 _COUNTED = ("messages", "notes", "records", "claims", "quotes", "facts", "names")
 
@@ -42,7 +48,7 @@ def delete_space(deployment: "Deployment", space_id: str, actor: str, dry_run: b
             now = None if dry_run else deployment.clock()
             if now is not None:
                 disk.check_not_a_link(store.folder)
-                receipt = {"target": "space", "time": format_moment(now), "counts": counts}
+                receipt = {"target": "space", "time": format_time(now), "counts": counts}
                 mark = {"id": space_id, "uuid": uuid, "receipt": receipt | {"actor": actor}}
                 path = _marks(deployment) / f"{uuid}.json"
                 disk.replace_file(path, json.dumps(mark).encode())
@@ -52,7 +58,11 @@ def delete_space(deployment: "Deployment", space_id: str, actor: str, dry_run: b
 
 
 def finish_deletions(deployment: "Deployment") -> None:
-    """Those that a crash cut short."""
+    """Those that a crash cut short, and what it left of a restore."""
+    if (stage := deployment.settings.data / STAGE).exists():
+        # If the lock is taken, the restore is still running.
+        with suppress(Unavailable), stage_lock(deployment.settings, 0.01):
+            disk.remove_tree(stage)
     folder = _marks(deployment)
     for name in (name for name in disk.names_in(folder) if name.endswith(".json")):
         try:
@@ -63,11 +73,17 @@ def finish_deletions(deployment: "Deployment") -> None:
             _finish(deployment, folder / name, mark)
 
 
+def stage_lock(settings: Settings, timeout: float) -> AbstractContextManager[None]:
+    return file_lock(settings.data.resolve(), STAGE, "the restore", timeout)
+
+
 def _marks(deployment: "Deployment") -> Path:
     return deployment.settings.data / _MARKS
 
 
 def _finish(deployment: "Deployment", path: Path, mark: Fields) -> None:
+    from hitherto.space.git_history import git_lock
+
     space_id = mark["id"]
     keep_receipts(deployment.archive, mark["uuid"], [mark["receipt"]])
     with deployment.store(space_id) as store:
@@ -75,7 +91,8 @@ def _finish(deployment: "Deployment", path: Path, mark: Fields) -> None:
         # A process that was running all along may have begun a new space of the same name.
         if first is None or (first.entries[0].fields or {}).get("uuid") == mark["uuid"]:
             store.let_go()
-            deployment.archive.delete(space_id)
+            with git_lock(store):
+                deployment.archive.delete(space_id)
             deployment.queue.forget(space_id)
             if deployment.service.exists():
                 deployment.service.rows("PRAGMA wal_checkpoint(TRUNCATE)")

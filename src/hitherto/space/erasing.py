@@ -1,6 +1,7 @@
 """`Space.erase`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hitherto.errors import Unavailable
@@ -71,6 +72,8 @@ def erase_planned(
     from hitherto.audit.erasure.planning import without_erased
     from hitherto.space.drafting.erasures import add_erasure
 
+    # A broken ontology.yaml must not stand in the way.
+    writer = replace(writer, reads_ontology_file=False, keeps_ontology=True)
     store, author = writer.store, writer.author
     reports: list[Erasure] = []
 
@@ -85,8 +88,6 @@ def erase_planned(
             on_behalf_of=without_erased(draft.view, plan, author.on_behalf_of),
         )
 
-    # A broken ontology.yaml must not stand in the way.
-    writer.reads_ontology_file = False
     with store.ledger.lock():
         commit = writer.commit(fill, dry_run=dry_run, with_lists=False)
         if dry_run or not reports[-1].entries:

@@ -74,6 +74,7 @@ class Ingesting(SpaceBase):
         dry_run: bool = False,
         batch_out: File | None = None,
         batch_in: File | Sequence[File] = (),
+        ledger: File | None = None,
         progress: Progress | None = None,
         reason: str | None = None,
         on_behalf_of: str | None = None,
@@ -82,7 +83,8 @@ class Ingesting(SpaceBase):
 
         Everything is checked before anything is written. A rerun adds only what is missing.
         `dry_run` gives the model's calls and tokens. `batch_out` writes OpenAI Batch requests in
-        place of calling the model, and `batch_in` applies their results.
+        place of calling the model, and `batch_in` applies their results. `ledger` is the folder of
+        a diverged copy of this space, from which to bring in what is missing.
         """
         from hitherto.extract.readers.files import read_file
         from hitherto.extract.readers.items import ReadNote, ReadOptions, ReadRecord
@@ -90,6 +92,11 @@ class Ingesting(SpaceBase):
 
         paths, results = _paths(files), _paths(batch_in)
         requests = None if batch_out is None else Path(batch_out)
+        if ledger is not None:
+            if paths or results or requests:
+                raise InvalidInput("ledger goes alone: give no files or batch with it")
+            with expected_failures(), self._writer(reason, on_behalf_of) as writer:
+                return self._bring_in(writer, Path(ledger), dry_run)
         _check_files(paths, requests, results, dry_run)
         report = progress or (lambda stage, done, total: None)
         with expected_failures(), self._writer(reason, on_behalf_of) as writer:
@@ -181,6 +188,17 @@ class Ingesting(SpaceBase):
         result = self._ingested([head, *batching.commits], head.number, batching.lines_read)
         result.skipped, result.extractor = batching.failed, "llm"
         return result
+
+    def _bring_in(self, writer: Writer, path: Path, dry_run: bool) -> Ingested:
+        from hitherto.space.other_ledger import OtherLedger
+
+        other = OtherLedger(writer, path)
+        with self._read() as reading:
+            head = unchanged(reading.view)
+        other.bring_in(dry_run)
+        result = self._ingested([head, *other.commits], head.number, other.read)
+        counts = {f"{kind}s": other.added[kind] for kind in ("message", "claim", "record", "note")}
+        return result.model_copy(update=counts | {"skipped": other.skipped, "dry_run": dry_run})
 
     def _extract(self, writer: Writer, entries: list[int], report: Progress) -> list[Commit]:
         if not entries or not (extractor := self._deployment.extractor):

@@ -6,7 +6,6 @@ says so. Either way, no read or write gets past `Store.catch_up`.
 
 import sqlite3
 from collections.abc import Iterator
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from hitherto.audit.erasure.mentions import Mentions
@@ -15,6 +14,7 @@ from hitherto.exporters.pages.places import place_new_entries
 from hitherto.index.encoding import EACH, each
 from hitherto.index.view import View
 from hitherto.record.commits import Fields
+from hitherto.record.framing import format_time
 from hitherto.record.receipts import keep_receipts
 
 if TYPE_CHECKING:
@@ -47,14 +47,14 @@ def receipts(view: View) -> Iterator[Fields]:
     """Each erasure, with the hashes by which an earlier copy knows that it has the same entries."""
     commits = view.rows("SELECT last_entry, number, hash FROM commits ORDER BY number")
     for _, since, fields in view.documents("erasure"):
-        recorded_at: datetime = view.commit(since).recorded_at
         hashes, ahead = {}, iter(commits)
         last = 0
         for entry in fields["entries"]:
             while last < entry:
                 last, number, digest = next(ahead)
             hashes[str(number)] = digest[:16]
-        yield fields | {"commit": since, "time": recorded_at.isoformat(), "hashes": hashes}
+        time = format_time(view.commit(since).time)
+        yield fields | {"commit": since, "time": time, "hashes": hashes}
 
 
 def _remove_peoples_files(store: "Store", view: View, erasures: list[Fields]) -> None:

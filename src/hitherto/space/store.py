@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from hitherto.errors import LedgerDamaged
+from hitherto.errors import LedgerDamaged, Unavailable
 from hitherto.exporters.pages.pages import Pages
 from hitherto.graph.graph import Graph
 from hitherto.index.database import (
@@ -260,6 +260,7 @@ class Store:
         with self.index.transaction(write=True) as db:
             write_value(db, _SCRUBBING, 0)
             db.commit()
+        self.lagging.request()
         self.on_commit()
 
     def _write_lagging_pages(self) -> None:
@@ -275,3 +276,13 @@ class Store:
             with self.ledger.lock():
                 if self.ledger.exists():
                     self.repairing(write)
+            if self.settings.git:
+                self._commit_to_git()
+
+    def _commit_to_git(self) -> None:
+        from hitherto.space.git_history import commit_changes
+
+        try:
+            commit_changes(self)
+        except (Unavailable, OSError, IndexUnusable) as error:
+            log.warning("%s is stored, but not committed to git: %s", self.folder, error)

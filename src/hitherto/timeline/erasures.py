@@ -81,3 +81,12 @@ class Hold(Result):
     actor: str
     reason: str | None = None
     on_behalf_of: str | None = None
+
+
+class Retention(Result):
+    """One round of retention. Spaces with nothing old enough are not listed."""
+
+    erased: dict[str, Erasure] = {}
+    held: list[str] = Field([], description="Spaces that a legal hold kept as they were.")
+    failed: dict[str, str] = Field({}, description="Each with its error.")
+    dry_run: bool = False

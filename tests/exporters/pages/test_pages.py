@@ -218,18 +218,16 @@ def test_comparison_names_the_file_and_line(space):
 
 
 def test_after_an_erasure_no_edited_or_copied_page_keeps_other_text(space):
-    facts = space.add_facts([claim("Ana", "uses", tool) for tool in "ABC"]).added
-    clean, holding, typed = (space.path / fact.path for fact in facts)
+    facts = space.add_facts([claim("Ana", "uses", tool) for tool in "AB"]).added
+    clean, holding = (space.path / fact.path for fact in facts)
     edit(clean, valid_from="2020")
     edit(holding, valid_from="2020")
     replace_in(holding, "## Sources", "## Sources\n\n> an erased quote")
-    edit(typed, object="Zanzibar Clinic")
     holding.with_name("copy.md").write_bytes(holding.read_bytes())
-    with_pages(space, lambda pages, view: pages.write_after_erasure(view, ["zanzibar clinic"]))
+    with_pages(space, lambda pages, view: pages.write_after_erasure(view))
     everything = b"".join(pages_of(space.path).values())
-    assert b"erased quote" not in everything and b"Zanzibar" not in everything
+    assert b"erased quote" not in everything
     assert front(clean)["valid_from"] == 2020
-    assert front(typed)["object"] == "C"
 
 
 def test_the_next_write_commits_an_edited_ontology(space):

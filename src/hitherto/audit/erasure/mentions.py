@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from hitherto.timeline.names import name_key
 
@@ -76,7 +77,7 @@ def _pattern(key: str) -> str:
     words = re.split(r"(?<=\w)[\W_]{1,3}(?=\w)| ", key)
     gaps = (
         r"[\W_]{1,3}" if word[-1:].isdigit() and following[:1].isdigit() else _GAP
-        for word, following in zip(words, words[1:], strict=False)
+        for word, following in pairwise(words)
     )
     rest = "".join(gap + re.escape(word) for gap, word in zip(gaps, words[1:], strict=True))
     return re.escape(words[0]) + rest + ending

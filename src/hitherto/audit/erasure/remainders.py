@@ -1,5 +1,7 @@
 """What is kept of an entry that loses only some of its fields."""
 
+import re
+
 from hitherto.audit.erasure.plan import Plan
 from hitherto.index.encoding import load
 from hitherto.index.view import View
@@ -56,7 +58,9 @@ def _without(view: View, entry: int, fields: Fields, names: set[str]) -> Fields:
         )
     if "conversation" in fields:
         kept.setdefault("id", f"erased-{entry}")
-        if "conversation" in names:
+        if "conversation" in names and re.fullmatch(r"erased-\d+", fields["conversation"]):
+            kept["conversation"] = fields["conversation"]
+        elif "conversation" in names:
             sql = "SELECT min(entry) FROM messages WHERE conversation = ?"
             kept["conversation"] = f"erased-{view.scalar(sql, fields['conversation'])}"
     return kept

@@ -7,11 +7,8 @@ from hitherto.index.encoding import EACH, each, load
 from hitherto.index.view import View
 from hitherto.record.commits import Fields
 
-# The tables that have a row for each entry that holds text.
-TEXT_TABLES = (
-    *("messages", "notes", "records", "claims", "quotes"),
-    *("names", "terms", "facts", "purposes", "documents"),
-)
+# The tables of the entries that an erasure can select, beside rejections and idempotency keys.
+TEXT_TABLES = ("messages", "notes", "records", "claims", "quotes", "names", "purposes")
 
 
 class ClaimRow(NamedTuple):

@@ -40,6 +40,9 @@ def pages_at(view: View, paths: Iterable[str]) -> Iterator[Page]:
     facts = view.rows(f"SELECT entry, path FROM facts WHERE id IN {EACH} ORDER BY entry", ids)
     yield from fact_pages(view, [entry for entry, path in facts if path in wanted])
     notes = view.rows(f"SELECT key, path FROM notes WHERE entry IN {EACH} ORDER BY entry", ids)
+    # A note keeps its path when the version that the path names is erased.
+    if unmatched := {path for path in wanted if path.startswith("notes/")} - {n[1] for n in notes}:
+        notes += view.rows(f"SELECT key, path FROM notes WHERE path IN {EACH}", each(unmatched))
     yield from note_pages(view, dict.fromkeys(key for key, path in notes if path in wanted))
 
 

@@ -1,6 +1,6 @@
 """Keeps a space's folder in step with its ledger."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from hitherto.exporters.pages.edits import Page, differs_only_by_edit, is_edited
 from hitherto.exporters.pages.entity_pages import render_entities
 from hitherto.exporters.pages.fact_pages import fact_pages
 from hitherto.exporters.pages.files import DRAFT, SYNC_JOURNAL, Files, is_blank
-from hitherto.exporters.pages.folders import all_files, is_generated, is_left_over, strangers
+from hitherto.exporters.pages.folders import is_generated, is_left_over, strangers
 from hitherto.exporters.pages.front_matter import decode
 from hitherto.exporters.pages.memory_page import render_memory
 from hitherto.exporters.pages.note_pages import note_pages
@@ -101,21 +101,13 @@ class Pages:
         if others - {ONTOLOGY}:
             self._write_derived(Changes(view, 0))
 
-    def write_after_erasure(self, view: View, texts: Iterable[str] = ()) -> None:
+    def write_after_erasure(self, view: View) -> None:
         """`write_all`, on the index as erasure left it, sparing no page that may hold erased text.
 
-        An edit survives only if the rest of its file is as it would be rendered now. A person's own
-        file in the pages' folders, or an edit, goes if it holds one of `texts`.
+        An edit survives only if the rest of its file is as it would be rendered now.
         """
-        wanted = [text.casefold() for text in texts if text.strip()]
-        own = set(strangers(self.files, view))
-        for path in all_files(self.files):
-            data = self.files.read(path) or b""
-            text = data.decode(errors="ignore").casefold()
-            is_touched = path in own or self.files.is_touched(path)
-            if (is_touched and any(one in text or one in path.casefold() for one in wanted)) or (
-                path in own and is_left_over(view, path, data)
-            ):
+        for path in strangers(self.files, view):
+            if is_left_over(view, path, self.files.read(path) or b""):
                 self.files.remove(path)
         self.files.remove(SYNC_JOURNAL)
         place_new_entries(view)

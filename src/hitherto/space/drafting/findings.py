@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 from hitherto.errors import Conflict, InvalidInput
 from hitherto.extract.llm.naming import settled_type
@@ -26,7 +27,18 @@ def add_first_extraction(
     """Leaves out the messages that someone else extracted, or erased, in the meantime."""
     sql = f"SELECT entry FROM messages WHERE entry IN {EACH} AND extraction IS NULL ORDER BY entry"
     if waiting := draft.view.column(sql, each(messages)):
-        Findings(draft, {entry: messages[entry] for entry in waiting}, by, found).add_all()
+        messages, found = narrowed(messages, found, waiting)
+        Findings(draft, messages, by, found).add_all()
+
+
+def narrowed(
+    messages: Mapping[int, StoredMessage], found: Extraction, entries: list[int]
+) -> tuple[dict[int, StoredMessage], Extraction]:
+    """A rejection may quote its message, and one that names no message may quote any."""
+    if len(entries) < len(messages):
+        ids = {messages[entry].id for entry in entries}
+        found = replace(found, rejected=[one for one in found.rejected if one.message_id in ids])
+    return {entry: messages[entry] for entry in entries}, found
 
 
 class Findings:

@@ -1,0 +1,50 @@
+"""Commands that back up and restore."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from hitherto.cli.call import Call
+from hitherto.cli.options import Either, text
+from hitherto.cli.output import counted, say, warn
+
+if TYPE_CHECKING:
+    from hitherto.timeline.backups import Backup, Restored
+
+Spaces = Annotated[list[str] | None, text("ID", "Only this space, as with --space. Repeatable.")]
+_SHOWN_SPACES = 20
+
+
+def backup(
+    call: Call, path: Annotated[str, Either("The zip file to make.")], spaces: Spaces = None
+) -> None:
+    """It covers every space, with the keys and jobs, and works while a server runs."""
+    made = call.db.backup(path, spaces=_chosen(call, spaces))
+    call.show(made, lambda: _print(made, f"Backed up {{}} to {path}."))
+
+
+def restore(
+    call: Call,
+    path: Annotated[str, Either("A backup.")],
+    spaces: Spaces = None,
+    receipts: Annotated[
+        str | None, text("FOLDER", "Another data folder's erasures/, to apply as well.")
+    ] = None,
+) -> None:
+    """It checks every ledger first, applies later erasures again, and overwrites nothing."""
+    done = call.db.restore(path, spaces=_chosen(call, spaces), receipts=receipts)
+    again = f" Applied {counted(done.erasures, 'later erasure')} again." if done.erasures else ""
+    call.show(done, lambda: _print(done, f"Restored {{}}.{again}"))
+    for name in done.deleted:
+        warn(f"The space {name!r} was erased after this backup, and is left out.")
+    for warning in done.warnings:
+        warn(warning)
+
+
+def _chosen(call: Call, spaces: list[str] | None) -> list[str] | None:
+    return spaces or (None if call.named_space is None else [call.named_space])
+
+
+def _print(report: "Backup | Restored", summary: str) -> None:
+    for copy in report.spaces[:_SHOWN_SPACES]:
+        say(f"{copy.id}  commit {copy.commit}  {copy.hash}")
+    what = ", ".join([counted(len(report.spaces), "space"), *report.shared])
+    say(summary.replace("{}", what, 1))
