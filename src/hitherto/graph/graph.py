@@ -60,6 +60,10 @@ class Graph:
         """The versions added or superseded by a commit later than `after`, up to `known`."""
         return self._queries(Lens(known, ALL_TIME)).recorded(after)
 
+    def rows(self, known: int, after: int, last: int | None) -> list[tuple[int, ...]]:
+        """All that it held at a commit of the versions in entries `after` + 1 to `last`."""
+        return self._queries(Lens(known, ALL_TIME)).whole_rows(after, last)
+
     def links(self, lens: Lens) -> list[tuple[int, int, int, int]]:
         """(version, subject, predicate, object) for each fact between entities."""
         return self._queries(lens).links()

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from hitherto.graph.engine import Engine
 from hitherto.timeline.bounds import FOREVER
 
-_PROPERTIES = (
+PROPERTIES = (
     "entry",
     "since",
     "until",
@@ -27,9 +27,9 @@ _PROPERTIES = (
     "end_earliest",
     "end_latest",
 )
-_FIELDS = ("source", "target", *_PROPERTIES)
+_FIELDS = ("source", "target", *PROPERTIES)
 _ADDED = f"""
-    SELECT subject, CASE WHEN is_value THEN subject ELSE object END, {", ".join(_PROPERTIES)}
+    SELECT subject, CASE WHEN is_value THEN subject ELSE object END, {", ".join(PROPERTIES)}
     FROM versions WHERE entry > ? ORDER BY entry"""
 _SUPERSEDED = f"""
     SELECT subject, entry, until FROM versions INDEXED BY versions_by_until
@@ -37,7 +37,7 @@ _SUPERSEDED = f"""
 
 _CREATE = f"""
     MATCH (a:Entity {{id: $source}}), (b:Entity {{id: $target}})
-    CREATE (a)-[:Version {{{", ".join(f"{name}: ${name}" for name in _PROPERTIES)}}}]->(b)"""
+    CREATE (a)-[:Version {{{", ".join(f"{name}: ${name}" for name in PROPERTIES)}}}]->(b)"""
 # One row a statement: a SET that starts from several nodes can trip an assertion in Kuzu.
 _SUPERSEDE = """
     MATCH (a:Entity {id: $subject})-[r:Version]->(b:Entity) WHERE r.entry = $entry
@@ -99,7 +99,7 @@ def advance(held: Position, delta: Delta, commit: int) -> Position:
 
 def load(engine: Engine, db: sqlite3.Connection) -> None:
     """Fill an empty database."""
-    columns = ", ".join(f"{name} INT64" for name in _PROPERTIES)
+    columns = ", ".join(f"{name} INT64" for name in PROPERTIES)
     engine.run("CREATE NODE TABLE Entity(id INT64 PRIMARY KEY)")
     engine.run(f"CREATE REL TABLE Version(FROM Entity TO Entity, {columns})")
     _copy_versions(engine, map(tuple, db.execute(_ADDED, (0,))), is_empty=True)

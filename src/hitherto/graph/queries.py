@@ -5,6 +5,7 @@ from typing import Any
 
 from hitherto.graph.engine import Parameters
 from hitherto.graph.lens import Direction, Lens
+from hitherto.graph.loading import PROPERTIES
 from hitherto.timeline.bounds import BEGINNING, FOREVER
 
 Run = Callable[[str, Parameters], list[list[Any]]]
@@ -74,6 +75,15 @@ class Queries:
     def recorded(self, after: int) -> list[int]:
         where = "(r.since > $after AND r.since <= $known OR r.until > $after AND r.until <= $known)"
         return self._entries(None, "out", [where], {"after": after})
+
+    def whole_rows(self, after: int, last: int | None) -> list[tuple[int, ...]]:
+        where = ["r.since <= $known", "r.entry > $after", "r.entry <= $through"]
+        columns = [f"r.{name}" for name in PROPERTIES]
+        columns[PROPERTIES.index("until")] = (
+            f"CASE WHEN r.until > $known THEN {FOREVER} ELSE r.until END"
+        )
+        given = {"after": after, "through": FOREVER if last is None else last}
+        return sorted(self._rows(_match("out", where), columns, given))
 
     def links(self) -> list[tuple[int, int, int, int]]:
         match = _match("out", [_KNOWN, _HELD, "r.is_value = 0"])

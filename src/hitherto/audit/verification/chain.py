@@ -1,0 +1,120 @@
+"""Reading the whole ledger into a scratch index, and noting where it is not sound."""
+
+import sqlite3
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+
+from hitherto.audit.verification.scratch import scratch_index
+from hitherto.errors import InvalidInput, LedgerDamaged
+from hitherto.index.erased import Remainders, hide_unsourced_versions
+from hitherto.index.replay import apply_entries, apply_header
+from hitherto.index.view import View
+from hitherto.record.commits import Entry, LedgerCommit, Position, segment_path
+from hitherto.record.reading import damage
+from hitherto.record.store import Ledger
+from hitherto.record.stubs import StubCheck
+from hitherto.timeline.bounds import to_datetime
+from hitherto.timeline.verification import Problem, ProblemKind, Receipt
+
+# What an entry raises if its hashes were made to fit, but no release wrote it.
+MALFORMED = (
+    *(LookupError, TypeError, ValueError, AttributeError, OverflowError, InvalidInput),
+    *(sqlite3.IntegrityError, sqlite3.ProgrammingError),
+)
+
+
+class Chain:
+    """Its methods raise LedgerDamaged at the first difference."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.position = Position()
+        self.erasures: list[Receipt] = []
+        self.stubs = StubCheck()
+        self._remainders = Remainders(ledger)
+        self._commits: Iterator[LedgerCommit] = ledger.read_from()
+        self._starts = [self.position]
+        self._read_again: LedgerCommit | None = None
+
+    @cached_property
+    def db(self) -> sqlite3.Connection:
+        return scratch_index()
+
+    @property
+    def view(self) -> View:
+        return View(self.db, self.position.commit, self.position.time)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def replay(self, last: int | None = None) -> None:
+        """Go on to commit `last`, or to the end."""
+        start = self.position
+        while self.position.commit != last and (commit := next(self._commits, None)):
+            self._apply(commit)
+            if commit.segment > self.position.segment:
+                self._starts.append(self.position)
+            self.position = commit.end
+        if last is None:
+            self._commits = self.ledger.read_from(self.position)
+        if self._remainders.met_a_stub and self.position != start:
+            hide_unsourced_versions(self.db)
+
+    def commit_with(self, digest: str) -> int | None:
+        number: int | None = self.view.scalar("SELECT number FROM commits WHERE hash = ?", digest)
+        return number
+
+    def problem_at(self, entry: int, kind: ProblemKind, message: str) -> Problem:
+        """A problem at an entry's heading."""
+        commit = self._commit_holding(entry)
+        line = next((one.line for one in commit.entries if one.number == entry), commit.line)
+        path = segment_path(commit.segment)
+        return Problem(kind=kind, message=f"{path}, line {line}: {message}", path=path, line=line)
+
+    def _commit_holding(self, entry: int) -> LedgerCommit:
+        """The index keeps few lines, so the commit is read again."""
+        found = self._read_again
+        if found is None or not found.entries[0].number <= entry <= found.end.entries:
+            place = bisect_left(self._starts, entry, key=lambda start: start.entries) - 1
+            for found in self.ledger.read_from(self._starts[max(place, 0)]):
+                if found.end.entries >= entry:
+                    break
+        assert found is not None
+        self._read_again = found
+        return found
+
+    def _apply(self, commit: LedgerCommit) -> None:
+        if commit.time <= self.position.time and commit.number > 1:
+            problem = f"commit {commit.number} is dated no later than the one before"
+            raise damage(commit.segment, commit.line, problem)
+        self.stubs.see(commit)
+        try:
+            apply_entries(self.db, commit.number, self._entries(commit))
+            apply_header(self.db, commit)
+            self._note_erasures(commit)
+        except MALFORMED:
+            problem = f"commit {commit.number} holds an entry that is not of its kind's shape"
+            raise damage(commit.segment, commit.line, problem) from None
+
+    def _entries(self, commit: LedgerCommit) -> list[Entry]:
+        try:
+            return self._remainders.entries_of(commit)
+        except LedgerDamaged:
+            # It looked ahead. The damage is reported when it is reached.
+            return commit.entries
+
+    def _note_erasures(self, commit: LedgerCommit) -> None:
+        for entry in commit.entries:
+            if entry.kind == "erasure" and entry.fields:
+                self.erasures.append(
+                    Receipt(
+                        commit=commit.number,
+                        recorded_at=to_datetime(commit.time),
+                        actor=commit.actor,
+                        target=entry.fields["target"],
+                        entries=len(entry.fields["entries"]),
+                        path=segment_path(commit.segment),
+                        line=entry.line,
+                    )
+                )

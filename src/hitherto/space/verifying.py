@@ -1,0 +1,18 @@
+"""`Space.verify`."""
+
+from hitherto.space.base import SpaceBase, operation
+from hitherto.timeline.verification import Verification
+
+
+class Verifying(SpaceBase):
+    @operation("reader")
+    def verify(self, head: str | None = None) -> Verification:
+        """Check the ledger's chain, and that facts, quotes, indexes and pages agree with it.
+
+        Damage is reported, never raised or repaired. `head` is a hash that was kept elsewhere: it
+        must be the head's or an earlier commit's.
+        """
+        from hitherto.audit.verification.verifier import verify
+
+        with self._store() as store:
+            return verify(store, head)
