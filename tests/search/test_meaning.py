@@ -12,6 +12,7 @@ import pytest
 from hitherto.errors import ModelError
 from hitherto.llm.embeddings import DEFAULT_MODEL, LocalEmbedder, local_embedder
 from hitherto.search import vectors
+from hitherto.search.models import UNRELATED
 from hitherto.settings import load_settings
 from tests.support.model_server import HttpReply, ModelServer, word_vector
 from tests.support.searching import claim, objects, say, texts
@@ -50,7 +51,7 @@ def remote(server, opened):
 def embedded(server):
     found = [text for request in server.embedding_requests for text in request.body["input"]]
     server.embedding_requests.clear()
-    return found
+    return [text for text in found if text not in UNRELATED]
 
 
 def test_other_words_find_the_same_meaning(local):
@@ -65,6 +66,20 @@ def test_an_unrelated_query_finds_nothing(local):
     local.add_facts([claim("Ana", "works_at", "Brio")])
     for query in ("quantum chromodynamics", "How do volcanoes form?", "???"):
         assert local.search(query) == []
+
+
+def test_a_script_that_the_model_cannot_read_is_searched_by_words(local):
+    say(local, "林美下个月搬到杭州工作", "我的猫很可爱", "Я живу в Киеве", "Сегодня идёт дождь")
+    assert texts(local.search("杭州")) == ["林美下个月搬到杭州工作"]
+    assert texts(local.search("дождь")) == ["Сегодня идёт дождь"]
+    assert "English" in local.search("杭州").notice
+
+
+def test_a_model_whose_cosines_are_all_high_finds_no_junk(server, remote):
+    server.embed = lambda text: [*word_vector(text, 512), 6.0]
+    space = remote()
+    say(space, *SAID)
+    assert texts(space.search("overdue invoice")) == [SAID[1]]
 
 
 def test_an_exact_identifier_beats_one_that_looks_like_it(local):

@@ -72,9 +72,17 @@ def test_the_date_named_comes_first(space):
     assert texts(space.search("What happened yesterday?")) == ["The boiler broke."]
 
 
-def test_a_question_of_when_favours_a_message_that_says_when(space):
-    say(space, "I ran the race yesterday.", "I ran the race happily.")
-    assert space.search("When was the race?")[0].text == "I ran the race yesterday."
+def test_one_session_does_not_fill_the_list(space):
+    say(space, "Sailing is fun.", conversation="other")
+    say(space, *(f"Sailing is {word}." for word in ("wet", "cold", "slow")), conversation="c")
+    assert {hit.conversation for hit in space.search("sailing", 3)} == {"c", "other"}
+
+
+def test_a_person_comes_before_an_assistant_unless_it_is_named(space):
+    say(space, "Sailing is fun.", speaker="Ana")
+    say(space, "Sailing is wet.", speaker="Robo", role="assistant")
+    assert space.search("sailing")[0].speaker == "Ana"
+    assert space.search("What did Robo say about sailing?")[0].speaker == "Robo"
 
 
 def test_an_unconfirmed_fact_is_stale_and_ranks_lower(space):

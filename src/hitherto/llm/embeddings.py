@@ -32,8 +32,8 @@ class Embedder(Protocol):
 
 class LocalEmbedder:
     def __init__(self, model: str, offline: bool) -> None:
-        self.name = f"local:{model}"
         self._model = LocalModel(model, offline, _MOST_TOKENS)
+        self.name = self._model.checksum
 
     def embed(self, texts: Sequence[str]) -> Floats:
         if len(texts) < _WORTH_THREADS:

@@ -1,8 +1,10 @@
 """Small ONNX models, from a folder or the Hugging Face cache, run in this process."""
 
 import logging
+import os
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
@@ -23,9 +25,12 @@ class LocalModel:
 
     def __init__(self, name: str, offline: bool, most_tokens: int) -> None:
         weights, vocabulary = (_find(name, files, offline) for files in (_WEIGHTS, _TOKENIZER))
+        # The runtime reports its use unless it is told not to before it loads.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
         import tokenizers
 
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 3
@@ -36,6 +41,7 @@ class LocalModel:
             )
         except Exception as error:  # Both libraries raise classes with no closer common base.
             raise ModelMissing(f"The model in {weights.parent} cannot be read: {error}") from None
+        self.checksum = f"{crc32(weights.read_bytes()):08x}"
         self._truncation = tokenizers.Truncation(most_tokens)
         self._inputs = [given.name for given in self._session.get_inputs()]
 

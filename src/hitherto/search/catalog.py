@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from hitherto.index.notes import note_versions
 from hitherto.index.view import View
-from hitherto.search.columns import Table
+from hitherto.search.columns import Ints, Table
 from hitherto.search.database import last_entry
+from hitherto.search.matching import WordLists
 from hitherto.search.passages import ENTITY, FACT, MESSAGE, NOTE
 from hitherto.search.threads import Threads
-from hitherto.timeline.bounds import FOREVER
+from hitherto.timeline.bounds import BEGINNING, FOREVER
 from hitherto.timeline.names import name_key
 
 # Each table's columns, as they are read from the main index.
@@ -45,7 +47,7 @@ class Catalog:
         self.passages = Table("entry", "kind", "length", "digest", "row")
         self.facts = Table("entry", *_FACT)
         self.messages = Table("entry", *_MESSAGE)
-        self.notes = Table("entry")
+        self.notes = Table("entry", "since")
         self.names = Table("entry", *_NAME)
         self.items = {
             FACT: self.facts,
@@ -59,12 +61,27 @@ class Catalog:
         self.conversations: dict[str, int] = {}
         self.speakers: dict[str, int] = {}
         self.speaker_ids: dict[str, int] = {}
+        self.words = WordLists(0)
         self.entry = 0
         self._commit = 0
+        self._note_windows: dict[tuple[int, int], tuple[Ints, Ints]] = {}
 
     @cached_property
     def threads(self) -> Threads:
         return Threads(self.messages)
+
+    def note_windows(self, view: View) -> tuple[Ints, Ints]:
+        """Each note's (start, end) as `view` knows it, and each link as (note's row, entity)."""
+        key = len(self.notes), int(np.searchsorted(self.notes["since"], view.known, "right"))
+        if key not in self._note_windows:
+            windows = np.full((len(self.notes), 2), BEGINNING)
+            known = np.array([note[:3] for note in note_versions(view)], np.int64).reshape(-1, 3)
+            windows[self.notes.rows_of(known[:, 0])] = known[:, 1:]
+            links = np.array(view.rows("SELECT note, entity FROM note_links"), np.int64)
+            links = links.reshape(-1, 2)
+            links[:, 0] = self.notes.rows_of(links[:, 0])
+            self._note_windows = {key: (windows, links)}
+        return self._note_windows[key]
 
     def catch_up(self, db: sqlite3.Connection, head: View) -> None:
         if head.known <= self._commit:
@@ -83,6 +100,8 @@ class Catalog:
                 added[its, 4] = table.rows_of(added[its, 0])
                 self.parts[kind].extend(np.stack([its + len(self.passages), added[its, 4]], axis=1))
             self.passages.extend(added)
+        if self.words.count < len(self.passages):
+            self.words = WordLists(len(self.passages))
         self.entry, self._commit = last_entry(head), head.known
 
     def _close_versions(self, head: View) -> None:
@@ -100,7 +119,7 @@ class Catalog:
 
         for table, rows in (
             (self.facts, new("versions", _FACT)),
-            (self.notes, new("notes", {})),
+            (self.notes, new("notes", {"since": "since"})),
             (self.names, new("names", _NAME)),
         ):
             while some := rows.fetchmany(100_000):

@@ -1,4 +1,4 @@
-"""What a query says besides its subject: who said it, when, and whether it asks for a time."""
+"""What a query says besides its subject: who said it, and when."""
 
 import re
 from collections.abc import Collection
@@ -6,24 +6,14 @@ from collections.abc import Collection
 from hitherto.search.words import STOP_WORDS
 from hitherto.timeline.bounds import Period, parse_bound
 from hitherto.timeline.dates.resolve import find
+from hitherto.timeline.dates.words import MONTHS
 from hitherto.timeline.names import name_key
 
-_ASKS_WHEN = re.compile(
-    r"\W*(?:(?:since |until )?when|how long"
-    r"|(?:in |on )?(?:what|which) (?:year|month|week|date|day))\b",
-    re.IGNORECASE,
-)
 _NAME_WORD = re.compile(r"(\w(?:[\w.@-]*\w)?)(?:['’]s\b)?")
 
-# A message with one of these says when something happened.
-TIME_WORDS = (
-    "yesterday today tonight tomorrow ago last next since recently week weekend month year "
-    "monday tuesday wednesday thursday friday saturday sunday"
-)
 
-
-def asks_when(query: str) -> bool:
-    return _ASKS_WHEN.match(query) is not None
+def names_month(query: str) -> bool:
+    return re.search(rf"\b(?:{MONTHS})\b", query, re.IGNORECASE) is not None
 
 
 def periods_named(query: str, now: int, zone: str) -> list[Period]:

@@ -100,16 +100,17 @@ class SearchFile:
 
     def _clean(self, generation: str) -> None:
         with self.transaction(write=True) as db:
-            if (progress := read_progress(db)) is None or progress.generation != generation:
-                return
-            db.execute("DELETE FROM vectors WHERE digest NOT IN (SELECT digest FROM passages)")
-            progress = progress._replace(generation=secrets.token_hex(8))
-            _write_progress(db, progress)
+            progress = read_progress(db)
+            sql = "DELETE FROM vectors WHERE digest NOT IN (SELECT digest FROM passages)"
+            # Otherwise another process has got there first.
+            if progress and progress.generation == generation and db.execute(sql).rowcount:
+                generation = secrets.token_hex(8)
+                _write_progress(db, progress._replace(generation=generation))
             db.commit()
         self._own.compact()
         with self.transaction(write=True) as db:
             sql = "UPDATE progress SET is_clean = 1 WHERE generation = ?"
-            db.execute(sql, (progress.generation,))
+            db.execute(sql, (generation,))
             db.commit()
 
 

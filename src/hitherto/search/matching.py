@@ -14,6 +14,7 @@ from hitherto.search.columns import Ints, Mask, Scores
 # Both are low, as suits short texts: having a word matters far more than repeating it.
 _SATURATION = 0.5
 _LENGTH_MATTERS = 0.3
+_WORTH_KEEPING = 200
 
 
 class Postings(NamedTuple):
@@ -36,11 +37,22 @@ class Match(NamedTuple):
     scores: Scores
 
 
-def read_postings(db: sqlite3.Connection, term: str, seen: Mask) -> Postings:
-    sql = "SELECT group_concat(doc) FROM occurrences WHERE term = ?"
-    found = np.fromstring(db.execute(sql, (term,)).fetchone()[0] or "", np.int64, sep=",")
-    found = found[found < len(seen)]
-    return Postings(*np.unique(found[seen[found]], return_counts=True))
+class WordLists:
+    """Reads the lists of the first `count` passages, and keeps the long ones."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._kept: dict[str, Postings] = {}
+
+    def read(self, db: sqlite3.Connection, term: str, seen: Mask) -> Postings:
+        if (postings := self._kept.get(term)) is None:
+            sql = "SELECT group_concat(doc) FROM occurrences WHERE term = ?"
+            found = np.fromstring(db.execute(sql, (term,)).fetchone()[0] or "", np.int64, sep=",")
+            postings = Postings(*np.unique(found[found < self.count], return_counts=True))
+            if len(found) >= _WORTH_KEEPING:
+                self._kept[term] = postings
+        its = seen[postings.texts]
+        return Postings(postings.texts[its], postings.counts[its])
 
 
 def bm25(lists: list[Postings], lengths: Ints, seen: Mask) -> list[Match]:

@@ -1,6 +1,8 @@
 """From every item's signals to the few best, in order."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -9,11 +11,12 @@ from hitherto.index.versions import Version, load_versions
 from hitherto.search.columns import best
 from hitherto.search.passages import ENTITY, FACT, MESSAGE, NOTE
 from hitherto.search.request import Request
-from hitherto.search.signals import Scored, Signals
+from hitherto.search.signals import WEIGHTS, Scored, Signals
 from hitherto.search.texts import Texts
+from hitherto.search.threads import Threads
 
 # Age and variety reorder the best. They are worked out for this many more than are asked for.
-_SPARE = 20
+_SPARE = {FACT: 20, MESSAGE: 50, NOTE: 0, ENTITY: 10}
 _SPARE_WITH_HALF_LIVES = 200
 
 
@@ -40,6 +43,8 @@ def rank(texts: Texts, count: int) -> list[Found]:
             its = _shortlist(texts, kind, signals.score(kind), count + _spare(texts.request, kind))
             if kind == FACT:
                 _add_age(texts.request, its)
+            elif kind == MESSAGE:
+                _add_variety(texts.catalog.threads, its)
             found += its
     found = sorted(found, key=lambda one: -one.score)[:count]
     for one in found:
@@ -51,11 +56,11 @@ def rank(texts: Texts, count: int) -> list[Found]:
 def _spare(request: Request, kind: int) -> int:
     predicates = request.view.ontology.predicates.values()
     ages_much = kind == FACT and any(predicate.half_life for predicate in predicates)
-    return _SPARE_WITH_HALF_LIVES if ages_much else _SPARE
+    return _SPARE_WITH_HALF_LIVES if ages_much else _SPARE[kind]
 
 
 def _shortlist(texts: Texts, kind: int, scored: Scored, count: int) -> list[Found]:
-    scores = sum(scored.parts.values()) * (scored.related & texts.scope.wanted[kind])
+    scores = reduce(np.add, scored.parts.values()) * (scored.related & texts.scope.wanted[kind])
     rows = best(scores, count)
     entries = texts.scope.entities if kind == ENTITY else texts.catalog.items[kind]["entry"]
     parts = np.stack([part[rows] for part in scored.parts.values()], axis=1).tolist()
@@ -72,3 +77,12 @@ def _add_age(request: Request, facts: list[Found]) -> None:
     for one, version, age in zip(facts, versions, found, strict=True):
         one.version, one.stale = version, age.stale
         one.parts["age"] = one.score * (age.weight - 1)
+
+
+def _add_variety(threads: Threads, messages: list[Found]) -> None:
+    """Each further message of one session counts for less, so that other sessions are heard."""
+    taken: Counter[int] = Counter()
+    for one in messages:
+        session = threads.session[one.row]
+        one.parts["variety"] = one.score * WEIGHTS["variety"] * (1 - 0.5 ** taken[session])
+        taken[session] += 1

@@ -1,12 +1,12 @@
 """Which items a search may see. It is settled before any is scored."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from hitherto.index.encoding import EACH, each, load
 from hitherto.index.metadata import matches
-from hitherto.index.notes import NoteVersion, note_versions
 from hitherto.index.sources import facts_where
 from hitherto.search.catalog import Catalog
 from hitherto.search.columns import Ints, Mask
@@ -20,12 +20,10 @@ class Scope:
 
     def __init__(self, catalog: Catalog, request: Request) -> None:
         self._catalog, self._request, self._view = catalog, request, request.view
-        self.notes: dict[int, NoteVersion] = {}
-        if len(catalog.notes) and request.kinds & {"note", "entity"}:
-            self.notes = {note.entry: note for note in note_versions(request.view, request.asked)}
-        self.note_links = self._note_links()
+        # The entity that each name stands for.
+        self.entities = self._roots(catalog.names["entity"])
         self.timely = {FACT: self._facts(), MESSAGE: self._messages()}
-        self.timely[NOTE] = np.isin(catalog.notes["entry"], list(self.notes))
+        self.timely[NOTE], self.note_links = self._notes()
         self.timely[ENTITY] = self._names()
         kinds = {KINDS[kind] for kind in request.kinds}
         self.wanted = {kind: mask & (kind in kinds) for kind, mask in self.timely.items()}
@@ -40,23 +38,25 @@ class Scope:
         messages = self._catalog.messages
         return (messages["since"] <= self._view.known) & (messages["at"] <= self._request.said_by)
 
-    def _note_links(self) -> Ints:
-        """A row of (note's row, entity) for each entity that a timely note is about."""
-        if not self.notes:
-            return np.zeros((0, 2), np.int64)
-        sql = f"SELECT note, entity FROM note_links WHERE note IN {EACH}"
-        rows = [(note, self._view.root(to)) for note, to in self._view.rows(sql, each(self.notes))]
-        links = np.array(rows, np.int64).reshape(-1, 2)
-        links[:, 0] = self._catalog.notes.rows_of(links[:, 0])
-        return links
+    def _notes(self) -> tuple[Mask, Ints]:
+        """The timely notes, and a row of (note's row, entity) for each entity that one is about."""
+        windows, links = self._catalog.note_windows(self._view)
+        asked = self._request.asked
+        timely = (windows[:, 0] <= asked.last) & (windows[:, 1] > asked.first)
+        links = links[timely[links[:, 0]]]
+        links[:, 1] = self._roots(links[:, 1])
+        return timely, links
+
+    def _roots(self, entities: Ints) -> Ints:
+        if not self._view.merges:
+            return entities
+        roots, merged = entities.copy(), np.isin(entities, list(self._view.merges))
+        roots[merged] = [self._view.root(entity) for entity in entities[merged].tolist()]
+        return roots
 
     def _names(self) -> Mask:
         """An entity is timely while a fact or a note about it is."""
         catalog, held = self._catalog, self.timely[FACT]
-        self.entities = catalog.names["entity"].copy()
-        if self._view.merges:
-            merged = np.flatnonzero(np.isin(self.entities, list(self._view.merges)))
-            self.entities[merged] = [self._view.root(e) for e in self.entities[merged].tolist()]
         active = np.zeros(catalog.entry + 1, np.bool_)
         if "entity" in self._request.kinds:
             for ends in (catalog.facts["subject"], catalog.facts["object"]):
@@ -101,7 +101,7 @@ class Scope:
             notes = self._view.column(f"SELECT entry FROM notes WHERE message IN {EACH}", entries)
             self.wanted[NOTE] &= np.isin(catalog.notes["entry"], notes)
 
-    def _keep_matching(self, where: Any) -> None:
+    def _keep_matching(self, where: Mapping[str, Any]) -> None:
         catalog, wanted = self._catalog, self.wanted
         wanted[ENTITY][:] = False
         facts = facts_where(self._view, catalog.facts["fact"][wanted[FACT]].tolist(), where)

@@ -33,6 +33,8 @@ class Meaning(NamedTuple):
 
     embedder: Embedder
     query: Floats
+    # The cosine that the model gives to texts with nothing in common.
+    baseline: float = 0.0
 
 
 class Searcher:
@@ -99,7 +101,7 @@ class Searcher:
                 vectors.missing(self._catalog.passages, texts.seen)
             has_topic = texts.speakers and any(map(str.isalnum, texts.topic))
             topic = meaning.embedder.embed([texts.topic])[0] if has_topic else None
-            texts.compare(vectors, meaning.query, topic)
+            texts.compare(vectors, meaning.query, topic, meaning.baseline)
         return rank(texts, count)
 
     @contextmanager

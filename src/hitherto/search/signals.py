@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hitherto.index.confirmations import judged_at
-from hitherto.search.columns import Ints, Mask, Scores, highest
-from hitherto.search.cues import periods_named
+from hitherto.search.columns import Mask, Scores, highest
+from hitherto.search.cues import names_month, periods_named
 from hitherto.search.matching import bm25, total
 from hitherto.search.passages import ENTITY, FACT, MESSAGE, NOTE
 from hitherto.search.texts import Texts
@@ -21,11 +21,13 @@ WEIGHTS = {
     "near": 0.25,
     "neighbors": 0.35,
     "question": 0.1,
-    "session": 0.08,
+    "session": 0.1,
     "speaker": 0.15,
     "date": 0.3,
-    "when": 0.15,
+    # These take a share of the rest.
     "brevity": -0.3,
+    "role": -0.2,
+    "variety": -0.15,
 }
 # With no model, words stand in for meaning.
 _WORDS_ALONE = 2.0
@@ -63,7 +65,10 @@ class Signals:
                 related |= signals[name] >= enough
         parts = {name: WEIGHTS[name] * signal for name, signal in signals.items()}
         if kind == MESSAGE:
-            parts["brevity"] = WEIGHTS["brevity"] * self._brevity * sum(parts.values())
+            # An assistant touches on every subject. What people say of themselves matters more.
+            by_machine = (self._catalog.messages["is_user"] == 0) & (signals["speaker"] == 0)
+            for name, signal in (("brevity", self._brevity), ("role", by_machine)):
+                parts[name] = np.float32(WEIGHTS[name]) * signal * sum(parts.values())
         return Scored(parts, related)
 
     def _of_graph(self, kind: int) -> dict[str, Scores]:
@@ -105,17 +110,17 @@ class Signals:
     def _of_conversation(self, words: Scores, meaning: Scores) -> dict[str, Scores]:
         catalog, texts, threads = self._catalog, self._texts, self._catalog.threads
         alike = np.flatnonzero(meaning)
-        meaning_around = threads.spread(alike, meaning[alike], fading=False) - meaning
+        lent = threads.spread(alike, (meaning * self._focus)[alike], fading=False)
         named = [catalog.speakers[name] for name in texts.speakers]
         return {
-            "neighbors": (self._words_around() - words) * self._boost + meaning_around,
+            "neighbors": (self._words_around() - words) * self._boost
+            + np.maximum(lent - meaning, 0),
             "question": threads.of_previous(
                 np.where(catalog.messages["asks"], words if texts.meaning is None else meaning, 0)
             ),
             "session": self._session_words() * self._boost,
             "speaker": np.isin(catalog.messages["speaker"], named).astype(np.float32),
             "date": self._said_then(),
-            "when": texts.by_item(MESSAGE, texts.tells_when),
         }
 
     def _words_around(self) -> Scores:
@@ -124,7 +129,10 @@ class Signals:
         found = np.zeros(len(self._catalog.messages), np.float32)
         for texts, scores in self._texts.matches:
             said = passages["kind"][texts] == MESSAGE
-            found += threads.spread(passages["row"][texts[said]], scores[said], fading=True)
+            rows, its = passages["row"][texts[said]], scores[said]
+            lent = threads.spread(rows, its * self._focus[rows], fading=True)
+            np.maximum.at(lent, rows, its)
+            found += lent
         return found
 
     def _session_words(self) -> Scores:
@@ -132,13 +140,20 @@ class Signals:
         session_of = np.full(len(self._catalog.passages), -1)
         session_of[parts["passage"]] = threads.session[parts["row"]]
         sizes = np.bincount(threads.session, self._lengths * self._scope.timely[MESSAGE])
+        sizes = sizes.astype(np.int64)
         lists = [postings.grouped(session_of) for postings in self._texts.postings]
         return total(bm25(lists, sizes, sizes > 0), threads.sessions)[threads.session]
 
     @cached_property
-    def _lengths(self) -> Ints:
+    def _lengths(self) -> Scores:
         parts, lengths = self._catalog.parts[MESSAGE], self._catalog.passages["length"]
-        return np.bincount(parts["row"], lengths[parts["passage"]])
+        return np.bincount(parts["row"], lengths[parts["passage"]]).astype(np.float32)
+
+    @cached_property
+    def _focus(self) -> Scores:
+        """How much a message says about its neighbours. A long one holds many stray words."""
+        focus = _FULL_MESSAGE_WORDS / np.maximum(self._lengths, _FULL_MESSAGE_WORDS)
+        return focus.astype(np.float32)
 
     @property
     def _brevity(self) -> Scores:
@@ -160,6 +175,6 @@ class Signals:
             for first, last in periods:
                 away = np.maximum((first - at) / _DAYS_BEFORE, (at - last) / _DAYS_AFTER) / DAY
                 found = np.maximum(found, 0.5 ** np.clip(away, 0, 30), dtype=np.float32)
-            if not periods or found[timely].max() > 0.01:
+            if not periods or not names_month(request.query) or found[timely].max() > 0.01:
                 break
         return found

@@ -8,15 +8,15 @@ from hitherto.index.entities import named_in
 from hitherto.llm.embeddings import Floats
 from hitherto.search.catalog import Catalog
 from hitherto.search.columns import Mask, Scores, best, highest
-from hitherto.search.cues import TIME_WORDS, asks_when, speakers_named
-from hitherto.search.matching import Postings, bm25, read_postings, total
+from hitherto.search.cues import speakers_named
+from hitherto.search.matching import Postings, bm25, total
 from hitherto.search.passages import FACT, MESSAGE
 from hitherto.search.request import Request
 from hitherto.search.scope import Scope
 from hitherto.search.vectors import Vectors
-from hitherto.search.words import query_terms, stem
+from hitherto.search.words import query_terms
 
-_BEST_BY_WORDS = 512
+_BEST_BY_WORDS = 256
 
 
 class Texts:
@@ -33,21 +33,21 @@ class Texts:
         self.speakers: list[str] = []
         # The query without the speakers' names.
         self.topic = request.query
-        self.tells_when = np.zeros(len(self.seen), np.float32)
         if self.scope.wanted[MESSAGE].any():
             self.speakers, self.topic = speakers_named(request.query, catalog.speakers)
-            for word in TIME_WORDS.split() if asks_when(request.query) else ():
-                self.tells_when[read_postings(db, stem(word), self.seen).texts] = 1
 
-    def compare(self, vectors: Vectors, query: Floats, topic: Floats | None) -> None:
+    def compare(
+        self, vectors: Vectors, query: Floats, topic: Floats | None, baseline: float
+    ) -> None:
         """Messages are compared with the `topic`, since a name would draw every greeting to it."""
         favoured = best(self.words, _BEST_BY_WORDS)
         if topic is None:
-            self.meaning = vectors.likeness(query, self.seen, favoured)
+            cosines = vectors.likeness(query, self.seen, favoured)
         else:
             said = self.catalog.passages["kind"] == MESSAGE
-            self.meaning = vectors.likeness(query, self.seen & ~said, favoured)
-            self.meaning += vectors.likeness(topic, self.seen & said, favoured)
+            cosines = vectors.likeness(query, self.seen & ~said, favoured)
+            cosines += vectors.likeness(topic, self.seen & said, favoured)
+        self.meaning = (cosines - baseline) / (1 - baseline) if baseline else cosines
 
     def by_item(self, kind: int, scores: Scores | None) -> Scores:
         """Each item has the score of its best passage."""
@@ -65,11 +65,12 @@ class Texts:
     def _postings(self, db: sqlite3.Connection) -> list[Postings]:
         """A fact counts as holding the words of whichever of its entity's names was asked for."""
         lists = {
-            term: read_postings(db, term, self.seen) for term in query_terms(self.request.query)
+            term: self.catalog.words.read(db, term, self.seen)
+            for term in query_terms(self.request.query)
         }
         facts, parts = self.catalog.facts, self.catalog.parts[FACT]
         for name, entities in self.named.items():
-            if np.isin(self.scope.entities, entities).sum() > len(entities):
+            if any(np.count_nonzero(self.scope.entities == entity) > 1 for entity in entities):
                 about = np.isin(facts["subject"], entities) | np.isin(facts["object"], entities)
                 passages = parts["passage"][(about & self.scope.wanted[FACT])[parts["row"]]]
                 for term in lists.keys() & query_terms(name):

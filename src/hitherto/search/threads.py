@@ -31,9 +31,8 @@ class Threads:
             self._beside[turns][order] = np.where(exists, other, count)
 
     def spread(self, rows: Ints, scores: Scores, *, fading: bool) -> Scores:
-        """For each message, the best of the scores that it and the turns around it have."""
+        """For each message, the best of the scores that the turns around it have."""
         found = np.zeros(len(self.session) + 1, np.float32)
-        np.maximum.at(found, rows, scores)
         for turns, share in _REACH.items():
             np.maximum.at(found, self._beside[turns][rows], scores * share if fading else scores)
         return found[:-1]

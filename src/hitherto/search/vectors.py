@@ -13,7 +13,9 @@ Bytes = NDArray[np.int8]
 
 # Past this many, signs alone pick the passages whose likeness is worth working out.
 _MOST_COMPARED = 4096
-_SHORTLIST = 2048
+_SHORTLIST = 1024
+# Few enough to stay in the processor's cache.
+_COMPARED_AT_ONCE = 256
 _MISSING = -1
 
 
@@ -48,7 +50,7 @@ class Vectors:
         rows, digests = self._places["row"], passages["digest"]
         unplaced = np.flatnonzero(wanted & (rows == _MISSING) & (digests != 0))
         rows[unplaced] = [self._by_digest.get(d, _MISSING) for d in digests[unplaced].tolist()]
-        return unplaced[rows[unplaced] == _MISSING]
+        return np.extract(rows[unplaced] == _MISSING, unplaced)
 
     def likeness(self, query: Floats, wanted: Mask, favoured: Ints) -> Scores:
         """Each passage's cosine with the query; 0 where it is unwanted or plainly far off."""
@@ -60,9 +62,11 @@ class Vectors:
             chosen = np.concatenate([nearest, favoured[wanted[favoured]]])
         unit = query / max(float(np.linalg.norm(query)), 1e-12)
         found = np.zeros(len(rows), np.float32)
-        found[chosen] = (
-            self._bytes[rows[chosen]].astype(np.float32) @ unit / self._norms[rows[chosen]]
-        )
+        for start in range(0, len(chosen), _COMPARED_AT_ONCE):
+            some = chosen[start : start + _COMPARED_AT_ONCE]
+            found[some] = (
+                self._bytes[rows[some]].astype(np.float32) @ unit / self._norms[rows[some]]
+            )
         return found
 
     def _nearest(self, query: Floats, rows: Ints) -> Ints:

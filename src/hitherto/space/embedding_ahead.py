@@ -17,7 +17,7 @@ _LAG_SECONDS = 1.0
 
 def embedding_steps(deployment: "Deployment", space_id: str) -> Iterator[None]:
     """Index and embed all that is new. No lock or snapshot is held between two steps."""
-    meaning = deployment.search_models.meaning("Any text shows the width of the model's vectors.")
+    meaning = deployment.search_models.any_meaning()
 
     def step() -> int:
         with store.snapshot() as head:

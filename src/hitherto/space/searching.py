@@ -78,6 +78,8 @@ class Searching(SpaceBase):
     ) -> Page[Hit]:
         """`search`, inside a read that has begun."""
         _check(query, limit, self._settings.max_items)
+        if not isinstance(where, Mapping | None):
+            raise InvalidInput("where: must be a mapping of metadata")
         for kind in listed(kinds or ()):
             check_choice("kinds", kind, *KINDS)
         is_now = reading.asked == (reading.view.now, reading.view.now)
@@ -103,10 +105,10 @@ class Searching(SpaceBase):
 
         models, searcher = self._deployment.search_models, reading.store.searcher
         count = reading.offset + limit + 1
+        notice = models.notice_for(request.query)
         try:
-            meaning = models.meaning(request.query) if request.query else None
+            meaning = None if notice else models.meaning(request.query)
             found = searcher.search(request, count, meaning)
-            notice = models.words_only(None) if request.query and not meaning else None
         except ModelError as error:
             found, notice = searcher.search(request, count, None), models.words_only(error)
         page = reading.page(found, limit, lambda some: build_hits(request, some, self.id, explain))
