@@ -193,6 +193,8 @@ class Ingesting(SpaceBase):
         from hitherto.space.other_ledger import OtherLedger
 
         other = OtherLedger(writer, path)
+        if writer.store.ledger.exists():
+            writer.store.catch_up()
         with self._read() as reading:
             head = unchanged(reading.view)
         other.bring_in(dry_run)
