@@ -22,6 +22,7 @@ def requests_in_ledger(server, url):
         ("messages?wait=true", SAID),
         ("add_note", {"text": "Prefers mornings.", "about": "Ana"}),
         ("add_entity", {"name": "Omar", "aliases": ["O"]}),
+        ("hold", {"reason": "A case."}),
     ],
 )
 def test_a_repeat_writes_nothing_and_gives_the_same_answer(server, url, path, body):
@@ -55,6 +56,29 @@ def test_a_key_belongs_to_one_request_of_one_api_key(server, name, url):
     assert send(server.http, "two").status_code == 409
     assert send(server.http_as(server.key("writer", [name])), "two").status_code == 200
     assert "order-17" not in (server.data / "spaces" / name / "ledger/000001.md").read_text()
+
+
+def test_a_repeated_erasure_spares_what_came_since(server, url):
+    def add(key):
+        facts = [claim(object="Kestrel", valid_from="2024")]
+        return server.http.post(
+            f"{url}/facts", json={"facts": facts}, headers={"Idempotency-Key": key}
+        )
+
+    def erase():
+        return server.http.post(f"{url}/erase", json={"entity": "Kestrel"}, headers=ONCE).json()
+
+    def employers():
+        return [fact["object"] for fact in server.http.get(f"{url}/facts").json()["items"]]
+
+    server.http.post(f"{url}/facts", json={"facts": [claim(valid_from="2020")]})
+    add("first")
+    receipt = erase()
+    assert (receipt["facts"], receipt["revised"]) == (1, 1)
+    assert employers() == ["Brio"]
+    add("second")
+    assert erase() == receipt | {"warnings": []}
+    assert employers() == ["Kestrel"]
 
 
 def test_a_repeated_upload_adds_nothing(server, url):

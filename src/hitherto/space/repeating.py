@@ -8,12 +8,15 @@ from typing import Any, get_type_hints
 
 from hitherto.errors import Conflict
 from hitherto.index.encoding import EACH, each
+from hitherto.index.view import View
 from hitherto.space.base import SpaceBase, expected_failures
 from hitherto.space.extraction import Extracting
+from hitherto.space.holding import standing_holds
 from hitherto.space.jobs.backlog import taking_turn
 from hitherto.space.once import AlreadyWritten, Once
 from hitherto.space.summary import recalled, summed
-from hitherto.timeline.results import Commit
+from hitherto.timeline.erasures import Erasure
+from hitherto.timeline.results import Commit, Result
 
 # Each of these may stop between its commits, and a rerun does only what is missing.
 _RESUMED = {"ingest", "reextract", "sync"}
@@ -31,7 +34,7 @@ def perform_once(space: SpaceBase, once: Once, name: str, arguments: Mapping[str
             return method(**arguments)
         once.has_begun = True
         if get_type_hints(method)["return"] is not Commit:
-            raise _report_is_gone(space, once)
+            return _recall_report(space, once, name)
         if name != "add_messages":
             return _recall(space, once, with_extractions=False)
         if arguments["wait"]:
@@ -40,10 +43,27 @@ def perform_once(space: SpaceBase, once: Once, name: str, arguments: Mapping[str
         return commit.model_copy(update={"extractor": space._deployment.extractor_name})
 
 
-def _report_is_gone(space: SpaceBase, once: Once) -> Conflict:
+def _recall_report(space: SpaceBase, once: Once, name: str) -> Result:
     with space._read() as reading:
-        number = max(once.commits(reading.head))
-    return Conflict(f"This request was already done, in commit {number}. Its report is not kept.")
+        view = reading.head.at(max(once.commits(reading.head)))
+        if name == "erase":
+            return _receipt(view)
+        if name == "hold":
+            return max(standing_holds(view).values(), key=lambda hold: hold.commit)
+    raise Conflict(f"This was already done, in commit {view.known}. Its report is not kept.")
+
+
+def _receipt(view: View) -> Erasure:
+    """The erasure in the view's own commit, without its warnings."""
+    fields, commit = view.documents("erasure")[-1][2], recalled(view)
+    return Erasure(
+        **fields.get("counts", {}),
+        target=fields["target"],
+        commit=commit.number,
+        recorded_at=commit.recorded_at,
+        revised=len({fact.id for fact in commit.added + commit.superseded}),
+        entries=len(fields["entries"]),
+    )
 
 
 def _recall(space: SpaceBase, once: Once, with_extractions: bool) -> Commit:
