@@ -93,9 +93,12 @@ def empty_index() -> sqlite3.Connection:
 class Index:
     """Hands each thread a connection of its own. Only the ledger lock's holder may write."""
 
-    def __init__(self, space_folder: Path, name: str = "index.sqlite") -> None:
+    def __init__(
+        self, space_folder: Path, name: str = "index.sqlite", page_size: int = 2048
+    ) -> None:
         self.folder = space_folder / INDEX_FOLDER
         self.file = self.folder / name
+        self._page_size = page_size
         self._idle: list[sqlite3.Connection] = []
         self._inode: int | None = None
         self._guard = threading.Lock()
@@ -176,7 +179,7 @@ class Index:
         db = sqlite3.connect(self.file, timeout=30, isolation_level=None, check_same_thread=False)
         try:
             if new:
-                db.execute("PRAGMA page_size = 2048")
+                db.execute(f"PRAGMA page_size = {self._page_size}")
                 db.execute("PRAGMA journal_mode = WAL")
             # The ledger's fsync is the commit point, so the index needs none of its own.
             db.execute("PRAGMA synchronous = NORMAL")

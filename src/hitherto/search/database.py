@@ -53,7 +53,8 @@ class Damaged(IndexUnusable):
 class SearchFile:
     def __init__(self, main: Index) -> None:
         self._main = main
-        self._own = Index(main.folder.parent, "search.sqlite")
+        # Small pages keep a small space small.
+        self._own = Index(main.folder.parent, "search.sqlite", page_size=1024)
         self.exists = self._own.exists
         self.close = self._own.close
         self.discard = self._own.discard

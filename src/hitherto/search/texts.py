@@ -39,13 +39,17 @@ class Texts:
     def compare(
         self, vectors: Vectors, query: Floats, topic: Floats | None, baseline: float
     ) -> None:
-        """Messages are compared with the `topic`, since a name would draw every greeting to it."""
+        """A speaker's name would draw every greeting to it, and every fact about that speaker.
+
+        So messages are compared with the `topic` alone, and the rest with both.
+        """
         favoured = best(self.words, _BEST_BY_WORDS)
         if topic is None:
             cosines = vectors.likeness(query, self.seen, favoured)
         else:
             said = self.catalog.passages["kind"] == MESSAGE
-            cosines = vectors.likeness(query, self.seen & ~said, favoured)
+            cosines = vectors.likeness(query, self.seen & ~said, favoured) / 2
+            cosines += vectors.likeness(topic, self.seen & ~said, favoured) / 2
             cosines += vectors.likeness(topic, self.seen & said, favoured)
         self.meaning = (cosines - baseline) / (1 - baseline) if baseline else cosines
 
