@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     database_connections: int = Field(20, ge=1)
     database_timeout: float = Field(10, gt=0)
     offline: bool = False
+    read_log: bool = False
 
     extractor: Literal["auto", "llm", "builtin", "none"] = "auto"
     mask_secrets: bool = True

@@ -18,16 +18,17 @@ def verify(
     """It changes nothing. It exits 1 if anything differs, and names the file and line."""
     report = call.space.verify(head)
     for problem in report.problems:
-        problem.command = runnable(call, problem.command)
+        problem.command = problem.command and runnable(call, problem.command)
     call.show(report, lambda: _print(call, report))
     if not report.ok:
         tell(f"Verification failed: {report.problems[0].message}")
     return 0 if report.ok else 1
 
 
-def runnable(call: Call, command: str | None) -> str | None:
+def runnable(call: Call, command: str) -> str:
     """A suggested command, with this call's program, data folder and space."""
-    return command and call.command(*shlex.split(command)[1:-1])
+    is_ours = command.startswith("hitherto ")
+    return call.command(*shlex.split(command)[1:-1]) if is_ours else command
 
 
 def _print(call: Call, report: "Verification") -> None:

@@ -168,7 +168,7 @@ class ModelClient:
 
         with self._lock:
             if self._openai is None:
-                self._check_settings()
+                self.check_settings()
                 seconds = self._settings.model_timeout
                 address, _, query = self._base_url.partition("?")
                 self._openai = OpenAI(
@@ -180,7 +180,8 @@ class ModelClient:
                 )
             return self._openai
 
-    def _check_settings(self) -> None:
+    def check_settings(self) -> None:
+        """Raises if no call could succeed. It makes none."""
         if not self._key and not self._settings.openai_base_url:
             raise ModelRefusedKey("set OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own")
         if not (self._key.isascii() and self._key.isprintable()):

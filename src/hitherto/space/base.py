@@ -1,7 +1,7 @@
 """What every group of `Space` methods stands on."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import wraps
 from pathlib import Path
@@ -14,6 +14,7 @@ from hitherto.space.deployment import Deployment
 from hitherto.space.drafting.checks import check_names, check_texts
 from hitherto.space.drafting.draft import Draft
 from hitherto.space.once import Once
+from hitherto.space.read_logging import arguments_of, is_inside_an_operation, logged
 from hitherto.space.reading import Reading, When, begin_reading
 from hitherto.space.store import Store
 from hitherto.timeline.inputs import Id, Input, Text
@@ -60,6 +61,9 @@ def operation(
 
         @wraps(method)
         def call(space: AnySpace, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+            if space._settings.read_log and not is_inside_an_operation():
+                asked = arguments_of(method, args, kwargs) if role == "reader" else None
+                return space._logged(method.__name__, asked, lambda: call(space, *args, **kwargs))
             with expected_failures(), space._store() as store:
                 if role == "reader":
                     return store.repairing(lambda: method(space, *args, **kwargs))
@@ -88,6 +92,15 @@ class SpaceBase:
 
     def _store(self) -> AbstractContextManager[Store]:
         return self._deployment.store(self.id)
+
+    def _logged(
+        self, name: str, arguments: Mapping[str, object] | None, answer: Callable[[], Answer]
+    ) -> Answer:
+        """Give `answer()`, and keep it in the read log if that is on. A write has no arguments."""
+        if not self._settings.read_log or is_inside_an_operation():
+            return answer()
+        with expected_failures(), self._store() as store:
+            return logged(store, self._deployment.clock, self._actor, name, arguments, answer)
 
     @contextmanager
     def _read(

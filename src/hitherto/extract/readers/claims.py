@@ -17,6 +17,7 @@ from hitherto.extract.readers.sources import Source
 from hitherto.extract.readers.tables import find_header, rows
 from hitherto.extract.readers.times import BadRow
 from hitherto.timeline.inputs import Claim
+from hitherto.timeline.results import Fact
 
 _SYNONYMS = {
     "subject": "head subj",
@@ -36,6 +37,10 @@ _ABOUT_TIME = re.compile(
 _STILL_TRUE = frozenset({"present", "now", "current", "ongoing"})
 _ISO_DAY = re.compile(r"\d{4}(?:-\d\d){0,2}", re.ASCII)  # most cells, and worth a short path
 _EXTRA = "metadata."
+_SKIPPED = "skipped."
+# In our own export, these columns describe the fact, and are no part of a claim.
+_EXPORT_MARKS = frozenset({"recorded_at", "conflicts_with", "source_count"})
+_OF_THE_FACT = frozenset({*Fact.model_fields, "quote"} - Claim.model_fields.keys())
 
 
 def _field(written: str) -> str | None:
@@ -65,7 +70,9 @@ def _names(written: tuple[str, ...]) -> list[str]:
     names = []
     for column, field in zip(written, fields, strict=True):
         name = field_name(column)
-        if field and (name == field or field not in exact):
+        if name in _OF_THE_FACT and exact >= _EXPORT_MARKS:
+            names.append(_SKIPPED + name)
+        elif field and (name == field or field not in exact):
             names.append(field)
         elif not name or name.startswith(_EXTRA):
             names.append(name)
@@ -96,7 +103,16 @@ def _table(source: Source) -> Iterator[tuple[str, Any]]:
     for name in _TRIPLE:
         if name not in names:
             raise InvalidInput(f"{source.place(header.line)}: there is no {name} column")
-    return rows(source, header, names)
+    found = rows(source, header, names)
+    return map(_unguarded, found) if _SKIPPED + "recorded_at" in names else found
+
+
+def _unguarded(placed: tuple[str, Any]) -> tuple[str, Any]:
+    """Our export puts an apostrophe before a cell that a spreadsheet would run."""
+    place, row = placed
+    if isinstance(row, dict):
+        return place, {name: cell.removeprefix("'") for name, cell in row.items()}
+    return placed
 
 
 def _read(reading: Reading) -> Iterator[Item]:
@@ -117,7 +133,7 @@ def _fields(reading: Reading, place: str, row: Object) -> Object:
     for name, value in row.items():
         if name in _TRIPLE and type(value) is str:
             fields[name] = value
-        elif value is None or value == "":
+        elif value is None or value == "" or name.startswith(_SKIPPED):
             continue
         elif isinstance(value, float) and not math.isfinite(value):
             raise BadRow(f"{name}: {value} is not a number")

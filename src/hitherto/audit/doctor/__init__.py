@@ -1,0 +1,1 @@
+"""`doctor`: what needs attention in a space, and the commands that deal with it."""

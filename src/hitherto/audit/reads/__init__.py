@@ -1,0 +1,1 @@
+"""The read log: who asked what, and what they were told."""

@@ -1,0 +1,43 @@
+"""The two CSV files of `neo4j-admin database import`.
+
+They cannot carry sources, metadata, aliases, earlier versions, messages or notes. A value is a
+`Value` node of its own. The cells are exact, so unlike `csv` they are not safe in a spreadsheet.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hitherto.exporters.csv_table import csv_line
+from hitherto.exporters.rows import Selection
+from hitherto.index.encoding import EACH, each
+from hitherto.timeline.bounds import BEGINNING, FOREVER, format_moment
+
+_RELATIONSHIP = (
+    *(":START_ID", ":END_ID", ":TYPE", "id", "text", "valid_from", "valid_to", "status"),
+    *("starts:datetime", "ends:datetime", "recorded_at:datetime"),
+)
+
+
+def nodes_text(selection: Selection) -> Iterator[str]:
+    yield csv_line(("node:ID", ":LABEL", "name", "type", "id"))
+    for node, named in selection.entities():
+        yield csv_line((node, "Entity", named.name, named.type, named.id))
+    sql = f"SELECT entry FROM versions WHERE is_value AND entry IN {EACH}"
+    values = replace(selection, versions=selection.view.column(sql, each(selection.versions)))
+    for version, fact in values.facts():
+        yield csv_line(
+            (values.far_node(version, fact), "Value", fact.object, fact.object_type, None)
+        )
+
+
+def relationships_text(selection: Selection) -> Iterator[str]:
+    yield csv_line(_RELATIONSHIP)
+    for version, fact in selection.facts():
+        ends = selection.node(version.subject), selection.far_node(version, fact)
+        said = fact.predicate.upper(), fact.id, fact.text, fact.valid_from, fact.valid_to
+        times = map(_instant, (version.start_earliest, version.end_latest))
+        yield csv_line((*ends, *said, fact.status, *times, fact.recorded_at.isoformat()))
+
+
+def _instant(moment: int) -> str | None:
+    return None if moment in (BEGINNING, FOREVER) else format_moment(moment)

@@ -1,0 +1,68 @@
+"""The facts of an export, in batches, with what a claim needs to say each again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hitherto.index.encoding import EACH, each
+from hitherto.index.entities import Named, describe, made_id
+from hitherto.index.facts import FactReader
+from hitherto.index.versions import Version, load_versions
+from hitherto.index.view import View
+from hitherto.timeline.bounds import Period, format_moment
+from hitherto.timeline.results import Fact
+
+_BATCH = 2000
+
+
+@dataclass
+class Selection:
+    """`versions` are entry numbers."""
+
+    view: View
+    asked: Period
+    versions: Sequence[int]
+
+    def facts(self) -> Iterator[tuple[Version, Fact]]:
+        for reader, version in self._read():
+            yield version, reader.fact(version, self.asked)
+
+    def claims(self) -> Iterator[dict[str, Any]]:
+        """Each fact as JSON, with the fields that make it a claim that gives the same fact."""
+        for reader, version in self._read():
+            fact = reader.fact(version, self.asked)
+            cited = [reader.cited[claim] for claim in reader.claims[version.entry][0]]
+            yield fact.model_dump(mode="json") | {
+                "at": format_moment(max(one.at for one in cited)),
+                "alongside": any(one.fields.get("alongside") for one in cited),
+                "planned": fact.status == "planned",
+                "source": next((one.source for one in fact.sources if one.source), None),
+            }
+
+    def entities(self) -> Iterator[tuple[str, Named]]:
+        """Those at the ends of the facts, each with its node's id."""
+        ends: set[int] = set()
+        sql = f"SELECT subject, iif(is_value, subject, object) FROM versions WHERE entry IN {EACH}"
+        for some in _batches(self.versions):
+            ends.update(end for row in self.view.rows(sql, each(some)) for end in row)
+        for some in _batches(sorted(ends)):
+            named = describe(self.view, some)
+            yield from ((self.node(entity), named[entity]) for entity in some)
+
+    def node(self, entity: int) -> str:
+        """Callers' ids may repeat between sources, and these do not."""
+        return made_id(self.view, entity)
+
+    def far_node(self, version: Version, fact: Fact) -> str:
+        """A value has a node to itself, so that no path leads through it."""
+        return f"value_{fact.id}" if version.is_value else self.node(version.object)
+
+    def _read(self) -> Iterator[tuple[FactReader, Version]]:
+        for some in _batches(self.versions):
+            versions = load_versions(self.view, some)
+            reader = FactReader(self.view, versions)
+            yield from ((reader, version) for version in versions)
+
+
+def _batches(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
+    return (numbers[start : start + _BATCH] for start in range(0, len(numbers), _BATCH))
