@@ -12,19 +12,29 @@ import gzip
 import json
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any, NamedTuple
+from unittest import mock
 
 from hitherto import Hitherto, Space
+from hitherto.llm.local_models import LocalModel
+from hitherto.search.signals import WEIGHTS
+from hitherto.timeline.hits import Hit
 
 Sessions = dict[str, list[dict[str, Any]]]
+Search = Callable[[str, int], list[Hit]]
 
 TOP_TURNS = 10
 TOP_SESSIONS = 5
 HITS_FOR_SESSIONS = 50
+RERANKED = 20
+RERANKER_WEIGHT = 0.01
+# The others rank facts, which these sets do not ask for.
+SIGNALS = [name for name in WEIGHTS if name not in ("graph", "near", "outdated")]
 
 
 class Question(NamedTuple):
@@ -92,14 +102,14 @@ def load(space: Space, sessions: Sessions, as_one: bool) -> None:
             space.add_messages(turns, conversation=name)
 
 
-def turn_measures(space: Space, question: Question, kinds: Any) -> dict[str, float]:
-    hits = space.search(question.text, limit=TOP_TURNS, kinds=kinds)
+def turn_measures(search: Search, question: Question) -> dict[str, float]:
+    hits = search(question.text, TOP_TURNS)
     found = question.evidence & {hit.message_id for hit in hits}
     return {"evidence in top 10": len(found) / len(question.evidence)}
 
 
-def session_measures(space: Space, question: Question, kinds: Any) -> dict[str, float]:
-    hits = space.search(question.text, limit=HITS_FOR_SESSIONS, kinds=kinds)
+def session_measures(search: Search, question: Question) -> dict[str, float]:
+    hits = search(question.text, HITS_FOR_SESSIONS)
     sessions = [hit.message_id.rpartition(":")[0] for hit in hits if hit.message_id]
     return {
         "all in top 5 sessions": question.evidence <= {*[*dict.fromkeys(sessions)][:TOP_SESSIONS]},
@@ -110,21 +120,37 @@ def session_measures(space: Space, question: Question, kinds: Any) -> dict[str, 
 SETS = {"locomo": (locomo, turn_measures), "longmemeval": (longmemeval, session_measures)}
 
 
+def reranked(search: Search, model: LocalModel, query: str, limit: int) -> list[Hit]:
+    """The best hits again, with a cross-encoder's opinion added to their scores."""
+
+    def score(hit: Hit) -> float:
+        text = hit.passage or hit.text
+        logit = model.run((query, f"{hit.speaker}: {text}" if hit.speaker else text))[0]
+        return hit.score + RERANKER_WEIGHT * logit
+
+    hits = search(query, max(limit, RERANKED))
+    return [*sorted(hits[:RERANKED], key=score, reverse=True), *hits[RERANKED:]][:limit]
+
+
 def run(options: argparse.Namespace, folder: str) -> dict[str, list[dict[str, float]]]:
     read, measures = SETS[options.set]
-    kinds = None if options.all_kinds else ["message"]
+    model = options.rerank and LocalModel(options.rerank, offline=False, most_tokens=256)
     results = defaultdict(list)
     with Hitherto(folder, extractor="builtin" if options.all_kinds else "none") as db:
         for haystack in read(options.file):
             space = db.space(haystack.name)
             if not space.conversations():
                 load(space, haystack.sessions, options.as_one)
-            if db.settings.embedder != "none":
-                space.prepare_search()  # Fails if there is no model, where a search would go on.
+            space.prepare_search()  # It fails if the model is missing, where a search would go on.
+            search = partial(space.search, kinds=None if options.all_kinds else ["message"])
+            search = partial(reranked, search, model) if model else search
             for question in haystack.questions:
-                measured = measures(space, question, kinds)
+                measured = measures(search, question)
                 results["all"].append(measured)
                 results[question.group].append(measured)
+                for signal in SIGNALS if options.ablate else ():
+                    with mock.patch.dict(WEIGHTS, {signal: 0}):
+                        results[f"without {signal}"].append(measures(search, question))
     return results
 
 
@@ -134,6 +160,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("file", type=Path)
     parser.add_argument("--all-kinds", action="store_true", help="extract facts, search all kinds")
     parser.add_argument("--as-one", action="store_true", help="add all sessions as a conversation")
+    parser.add_argument("--ablate", action="store_true", help="also leave out each signal in turn")
+    parser.add_argument("--rerank", metavar="MODEL", help="try an ONNX cross-encoder on the hits")
     parser.add_argument("--keep", metavar="FOLDER", help="keep the spaces here for the next run")
     return parser.parse_args()
 

@@ -118,6 +118,7 @@ def test_a_message_is_outdated_once_its_fact_has_changed(opened):
         return {hit.text for hit in space.search("Noor", **times) if hit.outdated}
 
     assert outdated() == {"I live in Turin."}
+    assert space.search("Turin", kinds=["message"], explain=True)[0].explanation["age"] < 0
     assert outdated(as_of="2022") == outdated(known_at=f"commit:{before}") == set()
     space.retract(space.facts("Noor", "lives_in")[0].id)
     assert outdated() == {"I moved to Ghent last month."}

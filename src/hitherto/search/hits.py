@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hitherto.index.confirmations import outdated_messages
 from hitherto.index.encoding import EACH, each
 from hitherto.index.entities import describe
 from hitherto.index.facts import build_facts
@@ -54,13 +53,12 @@ def _facts(request: Request, found: list[Found]) -> Iterator[Fields]:
 
 def _messages(request: Request, found: list[Found]) -> Iterator[Fields]:
     messages = load_messages(request.view, [one.entry for one in found])
-    outdated = outdated_messages(request.view, messages, request.asked)
     for one in found:
         message = messages[one.entry]
         yield {
             "kind": "message",
             "message_id": message.id,
-            "outdated": one.entry in outdated,
+            "outdated": one.outdated,
             **message.model_dump(include={"conversation", "speaker", "role", "at"}),
             **_text(message.text, one),
         }

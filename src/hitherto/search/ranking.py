@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from hitherto.index.confirmations import ages
+from hitherto.index.confirmations import ages, outdated_messages
 from hitherto.index.versions import Version, load_versions
 from hitherto.search.columns import best
 from hitherto.search.passages import ENTITY, FACT, MESSAGE, NOTE
@@ -30,6 +30,7 @@ class Found:
     best_part: int = 0
     version: Version | None = None
     stale: bool = False
+    outdated: bool = False
 
     @property
     def score(self) -> float:
@@ -44,6 +45,7 @@ def rank(texts: Texts, count: int) -> list[Found]:
             if kind == FACT:
                 _add_age(texts.request, its)
             elif kind == MESSAGE:
+                _add_outdated(texts.request, its)
                 _add_variety(texts.catalog.threads, its)
             found += its
     found = sorted(found, key=lambda one: -one.score)[:count]
@@ -79,10 +81,19 @@ def _add_age(request: Request, facts: list[Found]) -> None:
         one.parts["age"] = one.score * (age.weight - 1)
 
 
+def _add_outdated(request: Request, messages: list[Found]) -> None:
+    outdated = outdated_messages(request.view, [one.entry for one in messages], request.asked)
+    for one in messages:
+        one.outdated = one.entry in outdated
+        # A search over a period wants what has changed as well.
+        if one.outdated and request.asked.first == request.asked.last:
+            one.parts["age"] = one.score * WEIGHTS["outdated"]
+
+
 def _add_variety(threads: Threads, messages: list[Found]) -> None:
     """Each further message of one session counts for less, so that other sessions are heard."""
     taken: Counter[int] = Counter()
-    for one in messages:
+    for one in sorted(messages, key=lambda one: -one.score):
         session = threads.session[one.row]
         one.parts["variety"] = one.score * WEIGHTS["variety"] * (1 - 0.5 ** taken[session])
         taken[session] += 1

@@ -27,6 +27,7 @@ WEIGHTS = {
     # These take a share of the rest.
     "brevity": -0.3,
     "role": -0.2,
+    "outdated": -0.15,
     "variety": -0.15,
 }
 # With no model, words stand in for meaning.
