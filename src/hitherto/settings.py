@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     read_log: bool = False
 
     extractor: Literal["auto", "llm", "builtin", "none"] = "auto"
+    ask_with: Literal["auto", "llm", "builtin"] = "auto"
     mask_secrets: bool = True
     model: str = "gpt-5-mini"
     openai_base_url: str | None = _also("HITHERTO_OPENAI_BASE_URL", "OPENAI_BASE_URL")

@@ -42,6 +42,16 @@ def count_tokens(text: str, settings: Settings) -> int:
     return sum(len(encoding.encode_ordinary(part)) for part in slices)
 
 
+def most_tokens(text: str) -> int:
+    """Tokens in `o200k_base` if its table is on disk, else an upper bound. It never downloads.
+
+    The text must hold no very long run of spaces.
+    """
+    path = _table_path()
+    encoding = _encoding(path, True) if path.is_file() else None
+    return len(encoding.encode_ordinary(text)) if encoding else len(text.encode(errors="replace"))
+
+
 def estimate_tokens(text: str) -> int:
     """A count that needs no table, and tends high so that budgets hold.
 

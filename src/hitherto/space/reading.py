@@ -111,7 +111,7 @@ def begin_reading(
         view.ontology = head.ontology
     if known_at is not None:
         with at_place("known_at"):
-            view = _known_at(view, known_at)
+            view = known_at_view(view, known_at)
     reading = Reading(store, head, view, Period(view.now, view.now), clock, offset)
     if as_of is not None:
         reading.asked = reading.period("as_of", as_of)
@@ -146,7 +146,7 @@ def format_period(period: Period) -> str:
     return first if first == last else f"{first}..{last}"
 
 
-def _known_at(view: View, given: str | datetime | date | int) -> View:
+def known_at_view(view: View, given: str | datetime | date | int) -> View:
     commit, moment = read_known_at(given, view.now, view.zone)
     if moment is not None:
         return view.at(view.commit_at(moment), min(moment, view.now))

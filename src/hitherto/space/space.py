@@ -1,5 +1,6 @@
 """`Space`: every operation on one user's or tenant's memory."""
 
+from hitherto.space.asking import Asking
 from hitherto.space.conversing import Conversing
 from hitherto.space.erasing import Erasing
 from hitherto.space.fact_reads import FactReads
@@ -8,13 +9,14 @@ from hitherto.space.ingest import Ingesting
 from hitherto.space.jobs.operations import Jobs
 from hitherto.space.listings import Listings
 from hitherto.space.page_files import PageFiles
+from hitherto.space.recalling import Recalling
 from hitherto.space.reextracting import Reextracting
-from hitherto.space.searching import Searching
 from hitherto.space.syncing import Syncing
 from hitherto.space.writes import Writes
 
 
 class Space(
+    Asking,
     Conversing,
     Erasing,
     FactReads,
@@ -23,8 +25,8 @@ class Space(
     Jobs,
     Listings,
     PageFiles,
+    Recalling,
     Reextracting,
-    Searching,
     Syncing,
     Writes,
 ):

@@ -1,0 +1,159 @@
+"""A question as tokens, with its names and dates set apart. It may be read in several ways."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from hitherto.extract.protocol import DEFAULT_SPEAKER
+from hitherto.index.entities import find_entity, with_name
+from hitherto.index.view import View
+from hitherto.recall.ask.marking import is_marking, marked
+from hitherto.recall.ask.mentions import Mention, find_mentions, labels, partial_mentions
+from hitherto.recall.ask.senses import Vocabulary
+from hitherto.recall.ask.words import Token, Unanswerable, words_of
+from hitherto.timeline.dates import resolve
+
+_MOST_DOUBTS = 4
+_FUTURE = re.compile(r"\b(?:will|shall|going to|next|upcoming|planned)\b|'ll\b", re.IGNORECASE)
+_AS_OF = re.compile(r"\bas (?:of|at)\b", re.IGNORECASE)
+_BARE_YEAR = re.compile(r"\b(?:in|during|around) (\d{3,4})\b(?![-/.]\d)", re.IGNORECASE)
+_ME, _US = ("i", "me", "myself"), ("we", "us", "ourselves")
+_TEAM = "Team"
+
+
+class Dated(NamedTuple):
+    """A time phrase, as `as_of` would take it."""
+
+    period: str
+    # It stands first, or right after words such as "we believe".
+    is_of_belief: bool
+
+
+class Question(NamedTuple):
+    tokens: list[Token]
+    dates: list[Dated]
+
+
+def readings(
+    view: View, text: str, speaker: str | None, vocabulary: Vocabulary
+) -> Iterator[Question]:
+    """The likeliest first. A name that is also a plain word, such as Team, is tried both ways."""
+    text = _AS_OF.sub("   on", " ".join(text.replace("’", "'").split()))
+    mentions = find_mentions(view, text)
+    dates = _dates(view, text)
+    mentions = [m for m in mentions if not any(_is_within(m, date) for date in dates)]
+    partial = partial_mentions(view, _blanked(text, dates), mentions)
+    mentions += [mention for mention in partial if not _is_plain(text, mention, vocabulary)]
+    doubtful = [mention for mention in mentions if _is_doubtful(text, mention, vocabulary)]
+    sure = [mention for mention in mentions if mention not in doubtful]
+    doubtful = doubtful[-_MOST_DOUBTS:][::-1]
+    counts = [*range(len(doubtful) + 1)] if sure else [*range(1, len(doubtful) + 1), 0]
+    for count in counts:
+        for some in combinations(doubtful, count):
+            question = _question(view, text, sorted([*sure, *some]), vocabulary)
+            for tokens in _with_persons(view, question.tokens, speaker):
+                yield Question(tokens, question.dates)
+
+
+def _is_within(mention: Mention, date: resolve.Mention) -> bool:
+    """A name that is only part of a date is the date: May, in "in May"."""
+    is_whole = date.start >= mention.start and date.end <= mention.end
+    return date.start <= mention.start and mention.end <= date.end and not is_whole
+
+
+def _is_plain(text: str, mention: Mention, vocabulary: Vocabulary) -> bool:
+    return all(
+        not token.is_content or vocabulary.knows(token.stem) or is_marking(token.word)
+        for token in words_of(text[mention.start : mention.end])
+    )
+
+
+def _is_doubtful(text: str, mention: Mention, vocabulary: Vocabulary) -> bool:
+    said = text[mention.start : mention.end]
+    is_proper = mention.start > 0 and said != said.lower() and said != "I" and not text.isupper()
+    return not is_proper and (_is_plain(text, mention, vocabulary) or said.lower() in _ME + _US)
+
+
+def _blanked(text: str, spans: list[Mention] | list[resolve.Mention], filler: str = " ") -> str:
+    for span in spans:
+        text = text[: span.start] + filler * (span.end - span.start) + text[span.end :]
+    return text
+
+
+def _dates(view: View, text: str) -> list[resolve.Mention]:
+    prefer: resolve.Prefer = "future" if _FUTURE.search(text) else "past"
+    found = resolve.find(text, view.now, view.zone, prefer)
+    for match in _BARE_YEAR.finditer(_blanked(text, found)):
+        if int(match[1]):
+            year = match[1].zfill(4)
+            found.append(resolve.Mention(*match.span(), resolve.When("at", year, year)))
+    return [date for date in found if text[date.start : date.end].lower() != "today"]
+
+
+def _question(view: View, text: str, names: list[Mention], vocabulary: Vocabulary) -> Question:
+    dates = _dates(view, _blanked(text, names, "X"))
+    tokens: list[Token] = []
+    found, at = [], 0
+    for span in sorted([*names, *dates], key=lambda span: span.start):
+        tokens += (
+            words_of(f"x{text[at : span.start]}")[1:]
+            if _runs_on(text, at)
+            else words_of(text[at : span.start])
+        )
+        at = span.end
+        if isinstance(span, Mention):
+            tokens.append(Token("", text[span.start : span.end], span.entities))
+            continue
+        before = marked(tokens, vocabulary)
+        is_of_belief = not tokens or bool(before[-1].marks & {"belief", "past_belief"})
+        found.append(Dated(_period(span.when), is_of_belief))
+    tokens += words_of(f"x{text[at:]}")[1:] if _runs_on(text, at) else words_of(text[at:])
+    return Question(marked(_possessives(tokens), vocabulary), found)
+
+
+def _runs_on(text: str, at: int) -> bool:
+    return at > 0 and text[at : at + 1] == "'"
+
+
+def _period(when: resolve.When) -> str:
+    first, last = (when.start or "").split("..")[0], (when.end or "").split("..")[-1]
+    return first if first == last else f"{first}..{last or ('now' if when.kind == 'since' else '')}"
+
+
+def _possessives(tokens: list[Token]) -> list[Token]:
+    """James' is James's."""
+    is_quoting = sum(token.word == "'" for token in tokens) > 1
+    return [
+        Token("'s") if token.word == "'" and before.said.endswith("s") and not is_quoting else token
+        for before, token in zip([Token(""), *tokens], tokens, strict=False)
+    ]
+
+
+def _with_persons(view: View, tokens: list[Token], speaker: str | None) -> Iterator[list[Token]]:
+    """ "I" is the speaker. "We" is the team, or else nobody in particular."""
+    words = {token.word for token in tokens}
+    me = _speaker(view, speaker) if words & {*_ME, "my"} else ()
+    teams = [labels(view, with_name(view, _TEAM))] if words & {*_US, "our"} else []
+    for us in dict.fromkeys([*teams, ()]):
+        replaced = []
+        for token in tokens:
+            if token.word in (*_ME, "my", *_US, "our"):
+                entities = me if token.word in (*_ME, "my") else us
+                replaced.append(Token("", token.said, entities, token.marks))
+                replaced += [Token("'s")] * (token.word in ("my", "our"))
+            else:
+                replaced.append(token)
+        yield replaced
+
+
+def _speaker(view: View, speaker: str | None) -> tuple[str, ...]:
+    if speaker is None:
+        sql = "SELECT DISTINCT speaker FROM messages WHERE role = 'user' AND since <= ? LIMIT 2"
+        speakers = view.column(sql, view.known)
+        speaker = (speakers[0] if len(speakers) == 1 else None) or DEFAULT_SPEAKER
+        if not with_name(view, speaker):
+            raise Unanswerable('It does not say who "I" is: give the speaker.')
+    if (entity := find_entity(view, speaker)) is None:
+        raise Unanswerable(f"It has no entity called {speaker!r}.")
+    return labels(view, [entity])

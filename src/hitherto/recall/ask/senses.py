@@ -1,0 +1,145 @@
+"""Everything that a space's predicates may be called."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from hitherto.recall.ask.phrases import Phrase, deeds, doers, noun, readings, verb
+from hitherto.recall.ask.words import data, entries, stems
+from hitherto.timeline.ontology import Ontology
+
+Edge = Literal["start", "end"]
+# How near a wording is to a predicate: its own name, a form of it, a synonym, a loose one.
+OWN, DERIVED, SYNONYM, LOOSE = 4, 3, 2, 1
+_EDGES: dict[str, Edge] = {"+": "start", "-": "end"}
+
+
+class Sense(NamedTuple):
+    """A phrase, and what it means: a predicate, or else just a relation of the lexicon."""
+
+    phrase: Phrase
+    # Whether the phrase's front is the predicate's subject, or the relation's A.
+    is_forward: bool
+    nearness: int
+    predicate: str | None = None
+    relation: str | None = None
+    edge: Edge | None = None
+    # It leaves out some of the predicate's words, so it allows no others beside it.
+    is_partial: bool = False
+
+
+class Vocabulary:
+    """The senses of the predicates in use, beside those of the lexicon, by stem."""
+
+    def __init__(self, ontology: Ontology, predicates: Iterable[str]) -> None:
+        self.ontology = ontology
+        self.predicates = list(predicates)
+        self.members: dict[str, dict[str, bool]] = defaultdict(dict)
+        self._senses: dict[str, list[Sense]] = defaultdict(list)
+        self.names: list[tuple[str, ...]] = []
+        for sense in _lexicon():
+            self._senses[sense.phrase.stems[0]].append(sense)
+        for name in self.predicates:
+            known = ontology.predicate(name)
+            spellings = (name, *known.aliases, *filter(None, [known.phrase]))
+            senses, relations = _senses_of(name, spellings, tuple(known.inverses))
+            self.names += [sense.phrase.stems for sense in senses if sense.nearness == OWN]
+            for sense in senses:
+                self._senses[sense.phrase.stems[0]].append(sense)
+            for relation, is_forward in relations.items():
+                self.members[relation][name] = is_forward
+
+    def senses(self, said: set[str]) -> list[Sense]:
+        """Those whose every word is among the stems `said`."""
+        found = (sense for first in sorted(said) for sense in self._senses.get(first, ()))
+        return [sense for sense in found if said.issuperset(sense.phrase.stems)]
+
+    def knows(self, stem: str) -> bool:
+        return stem in self._senses
+
+    def relations(self, predicate: str) -> list[str]:
+        return [relation for relation, members in self.members.items() if predicate in members]
+
+    def hints(self, sense: Sense) -> set[str]:
+        """The nouns that speak for a sense, as "party" does for `member_of`."""
+        relations = [sense.relation] if sense.relation else self.relations(sense.predicate or "")
+        return stems(sense.predicate or "").union(*map(_nouns, relations))
+
+
+def has_trait(relation: str | None, trait: str) -> bool:
+    return bool(relation and data("relations")[relation].get(trait))
+
+
+@cache
+def _nouns(relation: str) -> set[str]:
+    return stems(" ".join(data("relations")[relation].get(key, "") for key in ("a", "b", "kinds")))
+
+
+@cache
+def _lexicon() -> list[Sense]:
+    senses = []
+    for relation, lists in data("relations").items():
+        for key in ("verbs", "converses", "a", "b"):
+            for entry in entries(lists.get(key, "")):
+                text = entry.strip("~+- ")
+                phrase, comes_first = (noun(text), True) if len(key) == 1 else verb(text)
+                is_forward = comes_first == (key in ("verbs", "a"))
+                nearness = LOOSE if entry.startswith("~") else SYNONYM
+                edge = _EDGES.get(entry[-1])
+                senses.append(Sense(phrase, is_forward, nearness, None, relation, edge))
+    return senses
+
+
+@lru_cache(maxsize=4096)
+def _senses_of(
+    name: str, spellings: tuple[str, ...], inverses: tuple[str, ...]
+) -> tuple[list[Sense], dict[str, bool]]:
+    """A predicate's senses; and its relations, each with whether its subject is the A."""
+    own = [
+        Sense(phrase, is_forward == is_plain, OWN, name)
+        for is_plain, said in ((True, spellings), (False, inverses))
+        for spelling in said
+        for phrase, is_forward in readings(spelling)
+    ]
+    relations: dict[str, bool] = {}
+    for sense in own:
+        for listed in _lexicon():
+            if listed.nearness == SYNONYM and _is_same(sense.phrase, listed.phrase):
+                relations.setdefault(listed.relation or "", sense.is_forward == listed.is_forward)
+    synonyms = [
+        listed._replace(predicate=name, is_forward=listed.is_forward == relations[listed.relation])
+        for listed in _lexicon()
+        if listed.relation in relations
+    ]
+    derived = [other for sense in own for other in _derived(sense, bool(relations))]
+    return [*own, *derived, *synonyms], relations
+
+
+def _is_same(own: Phrase, listed: Phrase) -> bool:
+    if own.is_noun != listed.is_noun:
+        return False
+    if own.is_noun:
+        return own.stems == listed.stems
+    fits = own.prepositions & listed.prepositions or not (own.prepositions or listed.prepositions)
+    # `won_prize` is a case of "win", and `supplies` one of "supply to".
+    is_bare = not own.prepositions and listed.prepositions <= {"to"} and own.stems == listed.stems
+    return is_bare or (bool(fits) and listed.stems in (own.stems, own.stems[:1]))
+
+
+def _derived(sense: Sense, is_listed: bool) -> Iterator[Sense]:
+    """Other forms of a name. The lexicon has a listed one's, and knows which way they point."""
+    phrase, near = sense.phrase, sense._replace(nearness=DERIVED)
+    if len(phrase.stems) > 1:
+        yield near._replace(phrase=phrase._replace(stems=(phrase.head,)), is_partial=True)
+    if not phrase.is_noun:
+        for doer, is_front in doers(phrase):
+            is_forward = sense.is_forward == (is_front != phrase.is_state)
+            yield near._replace(phrase=doer, is_forward=is_forward, nearness=LOOSE)
+    if is_listed:
+        return
+    if phrase.is_noun:
+        for deed in deeds(phrase):
+            yield near._replace(phrase=deed, nearness=LOOSE, is_partial=len(phrase.stems) > 1)
+    else:
+        yield near._replace(phrase=phrase._replace(is_noun=True, prepositions=frozenset()))

@@ -1,0 +1,201 @@
+"""Following a chain's steps through the graph."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from hitherto.errors import InvalidInput, LimitExceeded
+from hitherto.index.encoding import EACH, each
+from hitherto.index.entities import describe, find_entity
+from hitherto.index.facts import turned
+from hitherto.index.versions import Version
+from hitherto.recall.ask.picking import overlap, picked
+from hitherto.recall.ask.words import data, stems
+from hitherto.recall.memory import Memory
+from hitherto.timeline.answers import Chain, Hop, Step
+from hitherto.timeline.bounds import ALL_TIME, BEGINNING, Period
+from hitherto.timeline.values import VALUE_TYPES, read_value
+
+# From more entities than this, one read of the whole predicate is quicker than one for each.
+_FEW = 8
+
+
+class Link(NamedTuple):
+    """A fact that was followed, what it led to, and the link before it."""
+
+    version: Version
+    reached: int
+    before: "Link | None" = None
+    # It was reached by repeating a transitive step.
+    is_indirect: bool = False
+
+    def trail(self) -> Iterator["Link"]:
+        link: Link | None = self
+        while link:
+            yield link
+            link = link.before
+
+    @property
+    def left(self) -> int:
+        version = self.version
+        return version.subject if self.reached == version.object else version.object
+
+
+class Walker:
+    """Entities and values are both numbers here, and no number is both."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory, self._view = memory, memory.view
+        self._predicates = memory.view.predicates()
+
+    def nodes(self, names: Iterable[str]) -> set[int]:
+        """The entities and values with these names."""
+        found = set()
+        for name in names:
+            found.add(find_entity(self._view, name))
+            for value_type in VALUE_TYPES:
+                with suppress(InvalidInput):  # It is just not a value of that type.
+                    found.add(self._view.term(read_value(name, value_type, self._view.zone).key))
+        return {node for node in found if node}
+
+    def hops_of(self, nodes: set[int] | None) -> set[tuple[str, str]]:
+        """The predicates that these have ever had, each with its direction."""
+        if nodes is None:
+            return {(name, way) for name in self._predicates.values() for way in ("out", "in")}
+        sql = f"SELECT DISTINCT predicate FROM versions WHERE {{}} IN {EACH} AND since <= ?2 AND until > ?2"
+        return {
+            (self._predicates[predicate], way)
+            for end, way in (("subject", "out"), ("object", "in"))
+            for predicate in self._view.column(sql.format(end), each(nodes), self._view.known)
+        }
+
+    def walk(self, chain: Chain, period: Period) -> list[Link]:
+        """The links of the last step, whose facts may have held in `period`."""
+        nodes = self.nodes(chain.entities) if chain.entities else None
+        hand: dict[int, list[Link]] | None = None if nodes is None else {n: [] for n in nodes}
+        steps, links = chain.steps or [Step()], []
+        for number, step in enumerate(steps, 1):
+            is_last = number == len(steps)
+            links = []
+            # On the way, "Ana's manager" is today's unless a time is given or there is none.
+            is_open = period.first == BEGINNING and period.last >= self._view.now
+            if not is_last and is_open and not (step.pick or steps[number].together):
+                links = self.step(hand, step, Period(self._view.now, self._view.now))
+            links = links or self.step(hand, step, period)
+            if is_last:
+                links = self._wanted(links, chain)
+            links = picked(links, step.pick, self._view.now)
+            hand = defaultdict(list)
+            for link in links:
+                hand[link.reached].append(link)
+        return links
+
+    def step(self, hand: dict[int, list[Link]] | None, step: Step, period: Period) -> list[Link]:
+        if step.pick and period.first == period.last == self._view.now:
+            period = ALL_TIME
+        links = []
+        for link in self._follow(None if hand is None else set(hand), step, period):
+            earlier = (hand or {}).get(link.left) or []
+            if step.together:
+                earlier = [
+                    one
+                    for one in earlier
+                    if one.left != link.reached and overlap(one.version, link.version, period)
+                ]
+            if earlier or not step.together:
+                links.append(link._replace(before=earlier[0] if earlier else None))
+        if step.transitive and hand is not None:
+            links += self._further(links, set(hand), step, period)
+        links = self._lasting(links) if step.lasting else links
+        return self.of_type(links, step.type) if step.type else links
+
+    def of_type(self, links: list[Link], word: str) -> list[Link]:
+        wanted, words = stems(word), self._words(links)
+        return [link for link in links if wanted <= words[link.reached]]
+
+    def names(self, links: Iterable[Link]) -> dict[int, tuple[str, str | None]]:
+        """The name and type of what each link reached."""
+        reached = {link.reached for link in links}
+        sql = f"SELECT entry, text FROM terms WHERE entry IN {EACH}"
+        values = {entry: (text, None) for entry, text in self._view.rows(sql, each(reached))}
+        named = describe(self._view, reached - values.keys())
+        return {**values, **{entity: (one.name, one.type) for entity, one in named.items()}}
+
+    def _words(self, links: list[Link]) -> dict[int, set[str]]:
+        return {n: stems(f"{name} {kind or ''}") for n, (name, kind) in self.names(links).items()}
+
+    def _lasting(self, links: list[Link]) -> list[Link]:
+        """A day at a conference is not an education, but a year at a college is."""
+        places, words = stems(data("relations")["education"]["b"]), self._words(links)
+        return [
+            link
+            for link in links
+            if link.version.start_said not in (None, link.version.end_said)
+            or not self._view.ontology.predicate(self._predicates[link.version.predicate]).event
+            or places & words[link.reached]
+        ]
+
+    def _wanted(self, links: list[Link], chain: Chain) -> list[Link]:
+        if chain.targets:
+            targets = self.nodes(chain.targets)
+            links = [link for link in links if link.reached in targets]
+        if chain.about:
+            wanted = stems(chain.about)
+            facts = self._memory.facts(link.version for link in links)
+            said = (f"{f.text} {f.subject} {f.object} {f.object_type} {f.reason}" for f in facts)
+            links = [link for link, text in zip(links, said, strict=True) if wanted <= stems(text)]
+        return links
+
+    def _further(self, links: list[Link], seen: set[int], step: Step, period: Period) -> list[Link]:
+        further: list[Link] = []
+        while fresh := {link.reached: link for link in links if link.reached not in seen}:
+            seen = seen | fresh.keys()
+            links = [
+                link._replace(before=fresh[link.left], is_indirect=True)
+                for link in self._follow(set(fresh), step, period)
+                if link.reached not in seen
+                and overlap(link.version, fresh[link.left].version, period)
+            ]
+            further += links
+            if len(further) > (most := self._memory.settings.max_traversal_facts):
+                raise LimitExceeded(f"the answer passes {most} facts (max_traversal_facts)")
+        return further
+
+    def _follow(self, nodes: set[int] | None, step: Step, period: Period) -> list[Link]:
+        hops: list[Hop | None] = [*step.hops] or [None]
+        found = {
+            (link.version.entry, link.reached): link
+            for hop in hops
+            for link in self._hop(nodes, hop, period)
+        }
+        return sorted(found.values(), key=lambda link: link.version.time_order())
+
+    def _hop(self, nodes: set[int] | None, hop: Hop | None, period: Period) -> Iterator[Link]:
+        predicate = hop and self._view.predicate(hop.predicate)
+        if hop and not predicate:
+            return
+        direction = hop.direction if hop else "both"
+        for version in self._versions(nodes, predicate or None, direction, period):
+            way = "both" if version.predicate in self._view.symmetric else direction
+            if way != "in" and (nodes is None or version.subject in nodes):
+                yield Link(version, version.object)
+            if way != "out" and (version.object in nodes if nodes is not None else way == "in"):
+                yield Link(turned(self._view, version, version.object), version.subject)
+
+    def _versions(
+        self, nodes: set[int] | None, predicate: int | None, direction: str, period: Period
+    ) -> list[Version]:
+        graph, lens = self._memory.graph, self._memory.lens(period)
+        if nodes is None or len(nodes) > _FEW:
+            return self._memory.versions(graph.facts(lens, None, predicate))
+        values = set(
+            self._view.column(f"SELECT entry FROM terms WHERE entry IN {EACH}", each(nodes))
+        )
+        entries = []
+        for node in nodes:
+            if direction != "in" and node not in values:
+                entries += graph.facts(lens, node, predicate)
+            if direction != "out":
+                entries += graph.facts(lens, None, predicate, node, node in values)
+        return self._memory.versions(dict.fromkeys(entries))
