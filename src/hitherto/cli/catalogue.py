@@ -57,6 +57,11 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
         "spaces": ("listings:spaces", "List the spaces in the data folder."),
     },
     "Look after the record": {
+        "verify": ("verify:verify", "Check the ledger, and that all else agrees with it."),
+        "audit": ("audit:audit", "Report what was believed at a time, and why."),
+        "doctor": ("doctor:doctor", "List what needs attention, with the commands to fix it."),
+        "duplicates": ("doctor:duplicates", "Suggest entities that may be one."),
+        "export": ("export:export", "Write facts as JSON Lines, CSV, GraphML and more."),
         "rebuild": ("writes:rebuild", "Make the indexes and pages again from the ledger."),
     },
     "Erase and back up": {
