@@ -62,7 +62,7 @@ def search(
     if not call.json:
         # There are nearly always weaker matches, so their cursor is for programs only.
         hits.next_cursor = None
-        if call.settings.embedder != "none":
+        if call.db.settings.embedder != "none":
             hits.notice = None  # The log has said it.
     hints.show_page(call, hits, lambda: _print_hits(hits, call.zone), "matches")
     hints.warn_of_edits(call, filter(None, (hit.fact or hit.note for hit in hits)))
