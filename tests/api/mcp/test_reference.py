@@ -8,7 +8,6 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from hitherto import Hitherto
-from hitherto.exporters.mcp_memory import mcp_memory_text
 from tests.support.mcp import connected, in_process, over_stdio
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -116,8 +115,8 @@ def random_script(length):
 
 
 def exported(space):
-    with space._read() as reading:
-        return "".join(mcp_memory_text(reading.view))
+    (text,) = space.export("mcp-memory").files.values()
+    return text
 
 
 def outcome(agent, tool, arguments):
@@ -169,7 +168,7 @@ def test_it_gives_the_npm_servers_tools_results_and_file(original, db, tmp_path)
 
 def test_it_follows_the_npm_server_through_random_calls(original, db):
     with in_process(db, profile="reference") as ours:
-        assert_same_results(ours, original, random_script(int(os.environ.get("STEPS", 60))))
+        assert_same_results(ours, original, random_script(60))
 
 
 def test_a_file_comes_back_as_it_was_imported(db, tmp_path):

@@ -91,6 +91,16 @@ def test_reads_answer_for_both_times(agent, ids):
     assert sorted(objects(agent, entity="Cy", predicate="reports_to")) == ["Cy", "Dee"]
 
 
+def test_context_and_ask_answer_for_the_time_asked(agent, ids):
+    assert "Brio" in agent.data("context", query="Ana's employer")["text"]
+    assert "Brio" not in agent.text("context", as_of="2020", known_at="commit:0")
+    assert "There is more" in agent.text("context", max_tokens=30)
+    then = agent.call("ask", question="Where does Ana work?", as_of="2020")
+    assert then.structured_content["values"] == ["Acme"]
+    assert ids["Ana", "Acme"] in then.content[0].text
+    assert agent.data("ask", question="Where does Zed live?")["answered"] is False
+
+
 def test_traversal_follows_chains_and_time(agent, ids):
     upward = {"predicates": ["reports_to"], "direction": "out", "depth": 6}
     assert objects(agent, "traverse", entity="Ana", **upward) == ["Cy", "Dee"]
@@ -170,6 +180,12 @@ def test_an_entity_with_3000_facts_gives_a_bounded_answer_and_a_way_on(agent):
     written = agent.call("remember", facts=many)
     assert_bounded(written)
     assert 'since="commit:1"' in written.content[0].text
+    for result in (
+        agent.call("context", query="Hub", max_tokens=3000),
+        agent.call("ask", question="What does Hub use?", limit=100),
+    ):
+        assert_bounded(result)
+        assert "more" in result.structured_content["notice"]
     for tool in ("look_up", "traverse"):
         first = agent.call(tool, entity="Hub", limit=100)
         assert_bounded(first)

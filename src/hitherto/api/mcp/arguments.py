@@ -6,12 +6,13 @@ from pydantic import Field
 
 from hitherto.errors import InvalidInput
 from hitherto.timeline.hits import Kind
-from hitherto.timeline.inputs import Claim, Input, Message, Metadata, Text, Time
+from hitherto.timeline.inputs import Claim, Id, Input, Message, Metadata, Text, Time
 
 MOST_ITEMS = 100
 
 Limit = Annotated[int, Field(ge=1, le=MOST_ITEMS)]
 Cursor = Annotated[Text | None, Field(description="next_cursor from the last answer, for more.")]
+Near = Annotated[list[Text] | None, Field(description="Favour these entities, such as a file.")]
 Where = Annotated[Metadata | None, Field(description="Keep what has this metadata.")]
 
 
@@ -61,7 +62,7 @@ class Correct(Write):
     fact_id: Text | None = _about("For end, retract and correct.")
     subject: Text | None = None
     predicate: Text | None = None
-    object: Text | None = None
+    object: Id | None = None
     valid_from: Time = None
     valid_to: Time = _about("For end (default: now) and correct.")
     status: Literal["active"] | None = _about("For correct: reopen a fact that was ended.")
@@ -71,10 +72,23 @@ class Correct(Write):
     key: Text | None = _about("For remove_note.")
 
 
+class Context(Read):
+    query: Text | None = _about("The task or topic. Leave it out for a profile of the memory.")
+    max_tokens: int = Field(1500, ge=1, le=3000)
+    near: Near = None
+    where: Where = None
+
+
+class Ask(Read):
+    question: Text
+    speaker: Text | None = _about('Who "I" is in the question.')
+    limit: Limit = 20
+
+
 class Search(Read):
     query: Text
     kinds: list[Kind] | None = None
-    near: list[Text] | None = _about("Favour what is close to these entities, such as a file.")
+    near: Near = None
     conversation: Text | None = None
     speaker: Text | None = None
     predicate: Text | None = None
@@ -87,7 +101,7 @@ class LookUp(Read):
     what: Literal["facts", "history", "changes", "notes", "entities", "messages", "jobs"] = "facts"
     subject: Text | None = None
     predicate: Text | None = None
-    object: Text | None = None
+    object: Id | None = None
     entity: Text | None = _about("A name or id.")
     since: Time = None
     until: Time = None

@@ -3,8 +3,25 @@
 from collections.abc import Callable
 from typing import Any
 
-from hitherto.api.mcp.arguments import Correct, LookUp, Remember, Search, Traverse, Why
-from hitherto.api.mcp.replies import explained, fitted, in_full, listing, written
+from hitherto.api.mcp.arguments import (
+    Ask,
+    Context,
+    Correct,
+    LookUp,
+    Remember,
+    Search,
+    Traverse,
+    Why,
+)
+from hitherto.api.mcp.replies import (
+    answered,
+    briefing,
+    explained,
+    fitted,
+    in_full,
+    listing,
+    written,
+)
 from hitherto.api.mcp.tools import Json, Reply, Tools
 from hitherto.errors import InvalidInput, NotFound
 from hitherto.space.space import Space
@@ -76,6 +93,34 @@ def correct(space: Space, given: Correct) -> Reply:
     rest = given.only(f"action {given.action}", *optional, *_PURPOSE, required=required)
     head = _head(space)
     return written(getattr(space, given.action)(**rest), head)
+
+
+@TOOLS.add("reader")
+def context(space: Space, given: Context) -> Reply:
+    """Start here. What the memory holds on a task or topic, within a token budget: facts with
+    their dates, what changed, conflicts, notes and quotes. With no query: a profile, led by
+    pinned notes, the latest summary and open follow-ups.
+    """
+
+    def answer(max_tokens: int) -> Reply:
+        arguments: Json = dict(given) | {"max_tokens": max_tokens}
+        return briefing(space.context(**arguments))
+
+    return fitted(given.max_tokens, answer)
+
+
+@TOOLS.add("reader", may_call_model=True)
+def ask(space: Space, given: Ask) -> Reply:
+    """Answer one question from the stored facts, and cite them: "Where did Ana work in March?",
+    "What depends on auth?", "How is Ana connected to Brio?". Name the entities in full. It says
+    so when the facts do not hold the answer.
+    """
+
+    def answer(limit: int) -> Reply:
+        arguments: Json = dict(given) | {"limit": limit}
+        return answered(space.ask(**arguments))
+
+    return fitted(given.limit, answer)
 
 
 @TOOLS.add("reader")

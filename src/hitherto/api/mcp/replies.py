@@ -8,6 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from hitherto.api.mcp.tools import Json, Reply
 from hitherto.api.mcp.wording import clipped, line
+from hitherto.timeline.answers import Answer, Context
 from hitherto.timeline.results import Commit, Evidence, Page
 
 # For the text, and for the data: a client may show a model either.
@@ -37,9 +38,7 @@ def listing(page: Page[Any], if_empty: Callable[[], str]) -> Reply:
     notices = [] if page else [if_empty()]
     if page.next_cursor:
         notices.append(more(page.next_cursor))
-    if page.pending:
-        notices.append(f"Messages that still await extraction: {page.pending:,}.")
-    notices += filter(None, [page.notice])
+    notices += _caveats(page.pending, page.notice)
     data = {"items": brief(list(page)), "next_cursor": page.next_cursor, "commit": page.commit}
     data |= {"as_of": page.as_of, "pending": page.pending, "notice": " ".join(notices) or None}
     return Reply("\n".join([*map(line, page), *notices]), data)
@@ -59,6 +58,30 @@ def in_full(item: Any, offset: int) -> Reply:
         "\n".join(filter(None, lines)),
         {"items": [brief(item) | {"text": part}], "notice": notice},
     )
+
+
+def briefing(context: Context) -> Reply:
+    """The text is the answer. The data adds its first facts, for their ids."""
+    notices = [] if context.text or context.truncated else ["Nothing found."]
+    if context.truncated:
+        notices.append("There is more. Narrow the query, raise max_tokens, or use search.")
+    notices += _caveats(context.pending, context.notice)
+    data = brief(context.model_copy(update={"facts": context.facts[:_SHOWN_IN_A_LIST]}))
+    data |= {"text": context.text, "notice": " ".join(notices) or None}
+    return Reply("\n".join(filter(None, [context.text, *notices])), data)
+
+
+def answered(answer: Answer) -> Reply:
+    notices = _caveats(answer.pending, None)
+    if answer.truncated:
+        notices.append("There are more: look_up and traverse list them all, a page at a time.")
+    if not answer.answered:
+        notices.append("`search` may still find it in a message or a note.")
+    text, via = clipped(answer.text, _READ_AT_ONCE), answer.via[:_SHOWN_IN_A_LIST]
+    cited = [*map(line, answer.facts), *(f"via {line(fact)}" for fact in via)]
+    data = brief(answer.model_copy(update={"via": via}))
+    data |= {"text": text, "notice": " ".join(notices) or None}
+    return Reply("\n".join([text, *cited, *notices]), data)
 
 
 def written(commit: Commit, head: int) -> Reply:
@@ -105,6 +128,11 @@ def explained(evidence: Evidence, most: int) -> Reply:
         notices.append(more(evidence.next_cursor))
     data = brief(evidence.model_copy(update={name: got[-most:] for name, got in lists.items()}))
     return Reply("\n".join(lines + notices), data | {"notice": " ".join(notices) or None})
+
+
+def _caveats(pending: int, notice: str | None) -> list[str]:
+    waiting = pending and f"Messages that still await extraction: {pending:,}."
+    return [caveat for caveat in (waiting, notice) if caveat]
 
 
 def _outcome(commit: Commit, head: int) -> str:
