@@ -125,6 +125,21 @@ def test_with_no_model_it_uses_words_and_says_so(opened, caplog):
     assert caplog.messages == [hits.notice]
 
 
+def test_an_unreachable_hub_is_asked_once(opened, monkeypatch):
+    asked = []
+
+    def refuse(url, **_):
+        asked.append(url)
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", refuse)
+    space = opened(embedder="local", embedding_model="example/far", offline=False).space("s")
+    say(space, *SAID)
+    for _ in range(2):
+        assert "could not be downloaded" in space.search("invoice").notice
+    assert len(asked) == 1
+
+
 def test_a_text_is_embedded_once_and_never_by_a_write(server, remote):
     space = remote()
     say(space, SAID[0])

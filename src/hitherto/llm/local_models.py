@@ -14,6 +14,7 @@ log = logging.getLogger("hitherto")
 
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENIZER = ("tokenizer.json",)
+_ANSWER_SECONDS = 10
 
 
 class ModelMissing(ModelError):
@@ -67,7 +68,7 @@ def _find(name: str, files: tuple[str, ...], offline: bool) -> Path:
             if (folder / file).is_file():
                 return folder / file
         raise ModelMissing(f"The folder {folder} holds no {files[-1]}.")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
 
     try:
         for file in files:
@@ -77,11 +78,18 @@ def _find(name: str, files: tuple[str, ...], offline: bool) -> Path:
         raise ModelMissing(f"{name!r} is neither a folder nor a model's name.") from None
     if offline:
         raise ModelMissing(f"The model {name} has not been downloaded, and offline is set.")
+    return _download(name, files)
+
+
+def _download(name: str, files: tuple[str, ...]) -> Path:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     log.info("Downloading %s of the model %s.", files[0], name)
     for file in files:
         try:
+            # With no network this fails at once, where a download would retry for half a minute.
+            get_hf_file_metadata(hf_hub_url(name, file), timeout=_ANSWER_SECONDS)
             return Path(hf_hub_download(name, file))
         except RemoteEntryNotFoundError:
             continue

@@ -1,6 +1,7 @@
 """Which items a search may see. It is settled before any is scored."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -103,6 +104,7 @@ class Scope:
 
     def _keep_matching(self, where: Mapping[str, Any]) -> None:
         catalog, wanted = self._catalog, self.wanted
+        fits = cache(lambda metadata: matches(load(metadata), where))
         wanted[ENTITY][:] = False
         facts = facts_where(self._view, catalog.facts["fact"][wanted[FACT]].tolist(), where)
         wanted[FACT] &= np.isin(catalog.facts["fact"], list(facts))
@@ -110,4 +112,4 @@ class Scope:
             entries = catalog.items[kind]["entry"]
             sql = f"SELECT entry, metadata FROM {table} WHERE entry IN {EACH} AND metadata NOT NULL"
             rows = self._view.rows(sql, each(entries[wanted[kind]].tolist()))
-            wanted[kind] &= np.isin(entries, [e for e, text in rows if matches(load(text), where)])
+            wanted[kind] &= np.isin(entries, [e for e, text in rows if fits(text)])
