@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from hitherto.api import feed, files, graphiti, health, keys, spaces
+from hitherto.api import console_files, feed, files, graphiti, health, keys, spaces
 from hitherto.api.calls import Service
 from hitherto.api.endpoints import Endpoint
 from hitherto.api.mcp.http import PATH as MCP_PATH
@@ -55,7 +55,14 @@ def create_app(db: Hitherto) -> FastAPI:
         await mcp.close()
         service.lanes.close()
 
-    app = FastAPI(title="Hitherto", openapi_url=None, redirect_slashes=False, lifespan=lifespan)
+    app = FastAPI(
+        title="Hitherto",
+        openapi_url=None,
+        redirect_slashes=False,
+        lifespan=lifespan,
+        # Its built-in OpenTelemetry would record URLs and exception messages, which hold names.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
     app.state.service = service
     app.openapi = openapi  # type: ignore[method-assign]
     # A missing route must reach `Observer` too, which is the one place that words errors.
@@ -64,10 +71,12 @@ def create_app(db: Hitherto) -> FastAPI:
     for endpoint in route_table():
         route = endpoint.route
         app.add_route(route.path, endpoint.handle, [route.method], route.name)
-    for path, handler in (PROBES | {"/openapi.json": _description, "/docs": _docs}).items():
+    pages: dict[str, Handler] = {"/": console_files.console, "/docs": _docs}
+    for path, handler in (PROBES | pages | {"/openapi.json": _description}).items():
         app.add_route(path, _logged_as(path, handler), ["GET"], handler.__name__)
     app.add_route(MCP_PATH, mcp, ["POST"], "mcp")  # type: ignore[arg-type]
     app.mount("/docs", StaticFiles(directory=_DOCS))
+    app.mount(console_files.PATH, console_files.Assets())
     return app
 
 

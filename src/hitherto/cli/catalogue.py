@@ -75,6 +75,7 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
         "restore": ("backups:restore", "Check a backup, and bring its spaces back."),
     },
     "Serve": {
+        "demo": ("demo.command:demo", "Open the console on an example, signed in."),
         "serve": ("service:serve", "Run the HTTP API, with its background jobs."),
         "mcp": ("mcp:mcp", "Give an agent memory tools, over MCP on stdio."),
         "worker": ("jobs:worker", "Run extraction jobs, and nothing else."),

@@ -33,6 +33,7 @@ class AwaitedOperations:
     erase = _awaited(Space.erase)
     export = _awaited(Space.export)
     facts = _awaited(Space.facts)
+    graph_history = _awaited(Space.graph_history)
     history = _awaited(Space.history)
     hold = _awaited(Space.hold)
     holds = _awaited(Space.holds)

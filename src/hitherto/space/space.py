@@ -7,6 +7,7 @@ from hitherto.space.doctoring import Doctoring
 from hitherto.space.erasing import Erasing
 from hitherto.space.exporting import Exporting
 from hitherto.space.fact_reads import FactReads
+from hitherto.space.graph_history import GraphHistories
 from hitherto.space.holding import Holding
 from hitherto.space.ingest import Ingesting
 from hitherto.space.jobs.operations import Jobs
@@ -28,6 +29,7 @@ class Space(
     Erasing,
     Exporting,
     FactReads,
+    GraphHistories,
     Holding,
     Ingesting,
     Jobs,

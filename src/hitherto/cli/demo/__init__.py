@@ -1,0 +1,1 @@
+"""`hitherto demo` and its example."""
