@@ -1,5 +1,6 @@
 """`hitherto export`, and writing a result to a file or to stdout."""
 
+import io
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -61,13 +62,11 @@ def export(
 
 
 def write_out(call: Call, path: str | None, pieces: Iterable[str]) -> int:
-    """Write UTF-8, and count its bytes. A file is replaced whole or not at all."""
+    """Write UTF-8, and give its length. A file is replaced whole or not at all."""
     if path in (None, "-"):
-        shown = map(safe, pieces) if sys.stdout.isatty() else pieces
-        sys.stdout.flush()
-        size = sum(sys.stdout.buffer.write(piece.encode()) for piece in shown)
-        sys.stdout.buffer.flush()
-        return size
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        return sum(map(sys.stdout.write, map(safe, pieces) if sys.stdout.isatty() else pieces))
     target = Path(path or "").resolve()
     if target.is_relative_to(call.space.path.parent.resolve()):
         raise InvalidInput(f"--output: {path} is inside a space, where `erase` would not look.")

@@ -49,6 +49,7 @@ class Auditing(SpaceBase):
         from hitherto.audit.report.reports import Reporter
 
         check_choice("format", format, *get_args(ReportFormat))
+        second: tuple[When, When]
         if to_as_of is None and to_known_at is None:
             second = None if known_at is None else as_of, None
         else:

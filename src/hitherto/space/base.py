@@ -61,13 +61,16 @@ def operation(
 
         @wraps(method)
         def call(space: AnySpace, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-            if space._settings.read_log and not is_inside_an_operation():
-                asked = arguments_of(method, args, kwargs) if role == "reader" else None
-                return space._logged(method.__name__, asked, lambda: call(space, *args, **kwargs))
-            with expected_failures(), space._store() as store:
-                if role == "reader":
-                    return store.repairing(lambda: method(space, *args, **kwargs))
-                return method(space, *args, **kwargs)
+            def answer() -> Answer:
+                with expected_failures(), space._store() as store:
+                    if role == "reader":
+                        return store.repairing(lambda: method(space, *args, **kwargs))
+                    return method(space, *args, **kwargs)
+
+            if not space._settings.read_log:
+                return answer()
+            asked = arguments_of(method, args, kwargs) if role == "reader" else None
+            return space._logged(method.__name__, asked, answer)
 
         return call
 

@@ -45,7 +45,7 @@ class Exporting(SpaceBase):
         known_at: When = None,
         speaker: str | None = None,
     ) -> Export:
-        """As `export`, but `write(name, pieces)` takes each file as it is made, and none is kept."""
+        """As `export`, but `write(name, pieces)` takes each file as it is made. None is kept."""
         from hitherto.exporters.formats import OF_ONE_MOMENT
 
         check_choice("format", format, *get_args(ExportFormat))

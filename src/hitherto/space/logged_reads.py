@@ -30,7 +30,7 @@ class LoggedReads(SpaceBase):
         limit: int | None = None,
         cursor: str | None = None,
     ) -> Page[LoggedRead]:
-        """Who asked what, and what they were told, oldest first. It needs the setting `read_log`."""
+        """Who asked what, and what they were told, oldest first. It needs `read_log` on."""
         from hitherto.audit.erasure.mentions import Mentions
         from hitherto.audit.reads.entries import find_reads
 

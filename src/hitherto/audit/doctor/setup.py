@@ -28,10 +28,10 @@ def setup_faults(settings: Settings, extractor: str) -> Iterator[Finding]:
         try:
             LocalModel(name, offline=True, most_tokens=8)
         except ModelError:
-            until = "" if settings.offline else ", until the first search downloads it"
+            until = "" if settings.offline else ", until it downloads its model"
             yield Finding(
                 kind="setup",
-                message=f"The embedding model {name} cannot be loaded, so search has words only{until}.",
+                message=f"Search has words only{until}: the model {name} cannot be loaded.",
                 command=_python(_MODEL, name),
                 alternative="export HITHERTO_EMBEDDER=none",
             )

@@ -6,6 +6,7 @@ shares any word, run of three words or short text with what is erased that the l
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 
 from hitherto.audit.erasure.mentions import Mentions
 from hitherto.audit.reads.entries import parsed
@@ -95,6 +96,6 @@ def _phrases(texts: Iterable[str], every_pair: bool = True) -> Iterator[Phrase]:
         words = _WORD.findall(name_key(text))
         is_whole = every_pair or len(words) < 3
         yield from ((w,) for w in words if is_whole or (len(w) > 2 and w not in STOP_WORDS))
-        pairs = zip(words, words[1:], strict=False)
+        pairs = pairwise(words)
         yield from (pair for pair in pairs if is_whole or not "".join(pair).isascii())
         yield from zip(words, words[1:], words[2:], strict=False)

@@ -10,7 +10,8 @@ from hitherto.audit.report.blocks import Block, Fields, Heading, Paragraph, Tabl
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 _STYLE = """
-:root { color-scheme: light dark; --rule: #8885; --quiet: color-mix(in srgb, CanvasText 68%, Canvas) }
+:root { color-scheme: light dark; --rule: #8885;
+  --quiet: color-mix(in srgb, CanvasText 68%, Canvas) }
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem;
   overflow-wrap: break-word }
 h1 { font-size: 1.6rem } h2 { font-size: 1.25rem; margin-top: 2.2rem }
@@ -32,7 +33,8 @@ def as_html(title: str, blocks: Iterable[Block]) -> str:
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"{_tag('title', title)}\n<style>{_STYLE}</style>\n</head>\n<body>\n{body}\n</body>\n</html>\n"
+        f"{_tag('title', title)}\n<style>{_STYLE}</style>\n</head>\n"
+        f"<body>\n{body}\n</body>\n</html>\n"
     )
 
 
