@@ -59,6 +59,9 @@ def apply_entries(db: sqlite3.Connection, since: int, entries: Iterable[Entry]) 
         if entry.fields is not None:
             for statement, row in _KINDS[entry.kind](entry, entry.fields, since):
                 batches[statement].append(row)
+    if made := {row[0] for row in batches.get("fact", ())}:
+        # A new fact has no version to supersede.
+        batches["supersede"] = [row for row in batches["supersede"] if row[1] not in made]
     for statement in sorted(batches, key=_ORDER.__getitem__):
         db.executemany(_STATEMENTS[statement], batches[statement])
 

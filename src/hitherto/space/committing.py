@@ -11,6 +11,7 @@ from hitherto.index.database import State, write_state, write_value
 from hitherto.index.replay import apply_header
 from hitherto.index.view import View
 from hitherto.record.commits import LedgerCommit, Position
+from hitherto.space.bulk import rare_collections
 from hitherto.space.defaults import Defaults
 from hitherto.space.drafting.checks import at_place
 from hitherto.space.drafting.draft import Draft, present
@@ -45,13 +46,15 @@ class Writer:
     reads_ontology_file: bool = True
     # Not even a changed default comes along.
     keeps_ontology: bool = False
+    # A bulk load sees to the files itself, before it returns.
+    writes_pages: bool = True
 
     def commit(
         self, fill: Callable[[Draft], object], *, dry_run: bool = False, with_lists: bool = True
     ) -> Commit:
         """Append what `fill` drafts, as one commit or not at all. `fill` may be run twice."""
         store = self.store
-        with store.ledger.lock():
+        with store.ledger.lock(), rare_collections():
             is_new = not store.index.exists()
             try:
                 return store.repairing(lambda: self._commit(fill, dry_run, with_lists))
@@ -128,7 +131,10 @@ class Writer:
             write_state(db, state)
             write_value(db, "fingerprint", self.store.ledger.fingerprint())
             commit = summarise(view, draft, with_lists)
-            self.store.write_pages(view)
+            if self.writes_pages:
+                self.store.write_pages(view)
+            else:
+                self.store.leave_pages_due(view)
             db.commit()
         except sqlite3.DatabaseError as error:
             # The fsync was the commit point. Raising would invite the caller to write it again.

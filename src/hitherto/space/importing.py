@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from hitherto.errors import InvalidInput
 from hitherto.extract.readers.items import (
@@ -25,6 +25,7 @@ from hitherto.space.drafting.identity import Mention, resolve
 from hitherto.space.drafting.messages import add_message, message_fields, stored_message
 from hitherto.space.drafting.notes import NewNote, add_note, check_note
 from hitherto.space.drafting.records import add_record, check_mapping, check_record
+from hitherto.space.trailing_pages import earlier_pages_alongside, write_due_pages
 from hitherto.timeline.ontology import Ontology
 from hitherto.timeline.results import Commit, Rejection
 from hitherto.timeline.validation import validated
@@ -66,15 +67,30 @@ class Importing:
 
     def write(self, items: Iterable[Item]) -> Iterator[tuple[int, Commit]]:
         """Commit the same items again, in the same order. Yields each commit with its size."""
+        store, hasty = self.writer.store, replace(self.writer, writes_pages=False)
+        are_pages_due = False
+        try:
+            for batch in self._batches(items):
+                is_bulk = sum(isinstance(item, ReadClaim) for item in batch) == ITEMS_PER_COMMIT
+                with earlier_pages_alongside(store) if are_pages_due and is_bulk else nullcontext():
+                    commit = self._commit(hasty if is_bulk else self.writer, batch)
+                if commit.claims:
+                    are_pages_due = is_bulk
+                yield len(batch), commit
+        finally:
+            if are_pages_due:
+                write_due_pages(store)
+
+    def _batches(self, items: Iterable[Item]) -> Iterator[list[Item]]:
         batch: list[Item] = []
         size = 0
         for item in self.accepted(items):
             batch.append(item)
             size += _characters(item)
             if len(batch) == ITEMS_PER_COMMIT or size > _CHARACTERS_PER_COMMIT:
-                yield len(batch), self._commit(batch)
+                yield batch
                 batch, size = [], 0
-        yield len(batch), self._commit(batch)
+        yield batch
 
     def _refuse(self, item: Item, error: Exception) -> Rejection:
         if not self.skip_invalid:
@@ -98,7 +114,7 @@ class Importing:
             case BadItem():
                 raise InvalidInput(item.reason)
 
-    def _commit(self, batch: list[Item]) -> Commit:
+    def _commit(self, writer: Writer, batch: list[Item]) -> Commit:
         skipped: list[Rejection] = []
         added: list[tuple[Item, int]] = []
 
@@ -113,7 +129,7 @@ class Importing:
                 except ITEM_ERRORS as error:
                     skipped.append(self._refuse(item, error))
 
-        commit = self.writer.commit(fill, with_lists=False)
+        commit = writer.commit(fill, with_lists=False)
         self.skipped += skipped
         self.unextracted += [entry for item, entry in added if isinstance(item, ReadMessage)]
         self.added.update(type(item) for item, _ in added)

@@ -16,6 +16,7 @@ from hitherto.index.messages import pending_count
 from hitherto.index.versions import Version, select_versions
 from hitherto.index.view import View
 from hitherto.space.base import SpaceBase, expected_failures
+from hitherto.space.bulk import rare_collections
 from hitherto.space.committing import Writer
 from hitherto.space.extraction import Extracting
 from hitherto.space.jobs.backlog import reserving, taking_turn
@@ -99,7 +100,7 @@ class Ingesting(SpaceBase):
                 return self._bring_in(writer, Path(ledger), dry_run)
         _check_files(paths, requests, results, dry_run)
         report = progress or (lambda stage, done, total: None)
-        with expected_failures(), self._writer(reason, on_behalf_of) as writer:
+        with expected_failures(), self._writer(reason, on_behalf_of) as writer, rare_collections():
             if results:
                 return self._apply_batch(writer, results)
             ontology = writer.next_ontology()

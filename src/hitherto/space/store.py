@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from hitherto.errors import LedgerDamaged, Unavailable
 from hitherto.exporters.pages.pages import Pages
+from hitherto.exporters.pages.places import place_new_entries
 from hitherto.graph.graph import Graph
 from hitherto.index.database import (
     Index,
@@ -28,6 +29,7 @@ from hitherto.index.view import View
 from hitherto.record.store import Archive
 from hitherto.record.stubs import StubCheck, check_stubs
 from hitherto.settings import Settings
+from hitherto.space.bulk import rare_collections
 from hitherto.space.deferred import Deferred
 
 if TYPE_CHECKING:
@@ -83,7 +85,7 @@ class Store:
 
     def catch_up(self, *, afresh: bool = False) -> None:
         """Bring the index and the fact files up to the ledger's head."""
-        with self.ledger.lock():
+        with self.ledger.lock(), rare_collections():
             self.repairing(lambda: self._catch_up(afresh))
 
     def repairing(self, work: Callable[[], Outcome]) -> Outcome:
@@ -117,9 +119,14 @@ class Store:
             log.warning("Commit %d is stored, but its pages are not: %s", view.known, error)
         self.lagging.request()
 
+    def leave_pages_due(self, view: View) -> None:
+        """Do only what a process that cannot write to the index would need, to write them."""
+        place_new_entries(view)
+        self.lagging.request()
+
     def rebuild(self) -> None:
         """Make the index and every page again, from the ledger alone."""
-        with self.ledger.lock():
+        with self.ledger.lock(), rare_collections():
             self.catch_up(afresh=True)
             self.graph.discard()
             with self.index.transaction(write=True) as db:
@@ -273,7 +280,7 @@ class Store:
                 db.commit()
 
         if self.ledger.exists():
-            with self.ledger.lock():
+            with self.ledger.lock(), rare_collections():
                 if self.ledger.exists():
                     self.repairing(write)
             if self.settings.git:

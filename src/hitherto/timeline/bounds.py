@@ -63,6 +63,7 @@ def to_datetime(moment: int, zone: str = "UTC") -> datetime:
     return when if zone == "UTC" else when.astimezone(time_zone(zone))
 
 
+@lru_cache(maxsize=256)
 def format_moment(moment: int) -> str:
     """
     >>> format_moment(0)

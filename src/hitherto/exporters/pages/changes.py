@@ -7,6 +7,9 @@ from hitherto.index.encoding import EACH, each
 from hitherto.index.view import View
 from hitherto.timeline.bounds import BEGINNING, FOREVER
 
+# Moments at which a page will change, each with its fact or note.
+Bounds = list[tuple[int, int]]
+
 
 def commit_passing(view: View, moment: int) -> int:
     """The first commit at or after `moment`; 0 if that is still to come."""
@@ -15,11 +18,10 @@ def commit_passing(view: View, moment: int) -> int:
     return int(view.scalar("SELECT number FROM commits WHERE time >= ? ORDER BY time", moment))
 
 
-def remember_bounds(view: View, bounds: Iterable[tuple[int, int]]) -> None:
-    """Have each fact or note (given second) rendered again when its moment passes."""
-    ahead = [row for row in bounds if view.now < row[0] < FOREVER]
-    if ahead:
-        view.db.executemany("INSERT OR IGNORE INTO page_bounds VALUES (?, ?)", ahead)
+def remember_bounds(view: View, bounds: Bounds) -> None:
+    """Have each fact or note rendered again when its moment passes."""
+    if bounds:
+        view.db.executemany("INSERT OR IGNORE INTO page_bounds VALUES (?, ?)", bounds)
 
 
 def forget_passed_bounds(view: View) -> None:
@@ -34,6 +36,13 @@ class Changes:
         self.since = since
         self.last_entry = view.commit(since).last_entry if since else 0
         self.time = view.commit(since).time if since else BEGINNING
+        self.bounds: Bounds = []
+
+    def expect(self, entry: int, moments: Iterable[int]) -> None:
+        """Note which of a rendered page's moments are still to come."""
+        for moment in moments:
+            if self.view.now < moment < FOREVER:
+                self.bounds.append((moment, entry))
 
     @cached_property
     def ontology(self) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hitherto.errors import InvalidInput
-from hitherto.exporters.pages.changes import Changes, forget_passed_bounds, remember_bounds
+from hitherto.exporters.pages.changes import Bounds, Changes, forget_passed_bounds, remember_bounds
 from hitherto.exporters.pages.edits import Page, differs_only_by_edit, is_edited, pages_at
 from hitherto.exporters.pages.entity_pages import render_entities
 from hitherto.exporters.pages.fact_pages import fact_pages
@@ -32,15 +32,13 @@ def _progress(view: View, key: str) -> int:
 
 def editable_pages(changes: Changes) -> Iterator[Page]:
     view = changes.view
-    bounds = []
     for fact in fact_pages(view, changes.facts):
         version = fact.version
-        bounds += [(at, version.fact) for at in (version.start_earliest, version.end_latest)]
+        changes.expect(version.fact, (version.start_earliest, version.end_latest))
         yield fact
     for note in note_pages(view, changes.note_keys):
-        bounds += [(at, note.entry) for at in note.starts]
+        changes.expect(note.entry, note.starts)
         yield note
-    remember_bounds(view, bounds)
 
 
 def derived_pages(changes: Changes) -> Iterator[tuple[str, str]]:
@@ -72,6 +70,16 @@ class Pages:
         """Bring fact files, note files and the ontology up to date, except those edited."""
         if (since := _progress(view, _CHANGED)) < view.known:
             self._write_editable(Changes(view, since))
+
+    def write_due_files(self, view: View) -> Bounds:
+        """`write_changed` for a reader: after `place_new_entries`, and before `note_done`."""
+        changes = Changes(view, _progress(view, _CHANGED))
+        self._write_files(changes)
+        return changes.bounds
+
+    def note_done(self, view: View, bounds: Bounds) -> None:
+        remember_bounds(view, bounds)
+        write_value(view.db, _CHANGED, view.known)
 
     def write_lagging(self, view: View) -> None:
         """Bring entity pages, transcripts and MEMORY.md up to date."""
@@ -127,13 +135,16 @@ class Pages:
         return edited_layer(view, data, _progress(view, _CHANGED))
 
     def _write_editable(self, changes: Changes) -> None:
+        place_new_entries(changes.view)
+        self._write_files(changes)
+        self.note_done(changes.view, changes.bounds)
+
+    def _write_files(self, changes: Changes) -> None:
         view = changes.view
-        place_new_entries(view)
         for page in editable_pages(changes):
             self.files.write(page.path, page.text, partial(is_edited, view, page))
         if changes.ontology:
             self.files.write(ONTOLOGY, render_ontology(view), lambda _: self._keeps_ontology(view))
-        write_value(view.db, _CHANGED, view.known)
 
     def _keeps_ontology(self, view: View) -> bool:
         try:

@@ -75,7 +75,7 @@ def read_bound(
     '2026-03-14'
     """
     text = _tidy(text)
-    if all(_ISO.fullmatch(end.strip()) for end in text.split("..")):
+    if _ISO.fullmatch(text) or all(_ISO.fullmatch(end.strip()) for end in text.split("..")):
         parse_bound(text, zone)
         return text
     if _NO_CLEAR_YEAR.fullmatch(text):
@@ -152,6 +152,8 @@ def _words(text: str, now: int, zone: str, prefer: Literal["past", "future"], fo
 
 
 def _tidy(text: str) -> str:
+    if " " not in text:
+        return text.strip()
     return _SPACED_OFFSET.sub(lambda m: f"{m[1]}{m[2] or '+'}{m[3]}", text.strip())
 
 

@@ -1,0 +1,86 @@
+import gc
+import sys
+from datetime import UTC, datetime
+
+import pytest
+
+from hitherto import Hitherto
+from hitherto.errors import Conflict
+from hitherto.exporters.pages.files import Files
+from hitherto.space import importing, trailing_pages
+from hitherto.space.bulk import rare_collections
+
+
+@pytest.fixture(autouse=True)
+def small_commits(monkeypatch):
+    monkeypatch.setattr(importing, "ITEMS_PER_COMMIT", 4)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+
+
+def table(folder, rows):
+    path = folder / "facts.csv"
+    lines = [f"Ana,works_at,Firm {n},{2020 + n}-01-01,row-{n}" for n in range(rows)]
+    path.write_text("\n".join(["subject,predicate,object,valid_from,id", *lines]))
+    return path
+
+
+def statuses(space):
+    files = sorted(space.path.glob("facts/*/*.md"))
+    return [file.read_text().partition("status: ")[2].split()[0] for file in files]
+
+
+def load_eight(tmp_path, now):
+    with Hitherto(tmp_path / "data", extractor="none", clock=lambda: now[0]) as db:
+        space = db.space()
+        space.ingest(table(tmp_path, 8))
+        assert statuses(space) == ["superseded", "active", *["planned"] * 6]
+        now[0] = datetime(2023, 6, 1, tzinfo=UTC)
+        space.add_note("Time has passed.")
+        assert statuses(space) == [*["superseded"] * 3, "active", *["planned"] * 4]
+    return space
+
+
+@pytest.fixture
+def now():
+    return [datetime(2021, 6, 1, tzinfo=UTC)]
+
+
+def test_a_second_process_writes_files_and_hands_back_their_bounds(tmp_path, now, monkeypatch):
+    written_here, write = [], Files.write
+
+    def spy(files, path, *rest):
+        written_here.append(path)
+        write(files, path, *rest)
+
+    monkeypatch.setattr(Files, "write", spy)
+    first = min(load_eight(tmp_path, now).path.glob("facts/*/*.md")).name
+    assert written_here and not any(path.endswith(first) for path in written_here)
+
+
+@pytest.mark.parametrize("program", ["missing/python", "python-that-fails", "uwsgi"])
+def test_the_parent_writes_the_files_when_no_second_process_can(
+    tmp_path, now, monkeypatch, program
+):
+    (tmp_path / "python-that-fails").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "python-that-fails").chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(tmp_path / program))
+    assert trailing_pages.can_write_apart() == (program != "uwsgi")
+    load_eight(tmp_path, now)
+
+
+def test_a_load_that_fails_part_way_leaves_the_files_of_its_commits(tmp_path):
+    with Hitherto(tmp_path / "data", extractor="none") as db:
+        space = db.space()
+        space.add_facts([{"subject": "Ben", "predicate": "uses", "object": "Vim", "id": "row-6"}])
+        with pytest.raises(Conflict):
+            space.ingest(table(tmp_path, 8))
+        assert len(statuses(space)) == len(space.facts(as_of="all")) == 5
+
+
+def test_the_collector_is_left_as_it_was_found():
+    before = gc.get_threshold()
+    with rare_collections():
+        with rare_collections():
+            pass
+        assert gc.get_threshold()[0] > before[0]
+    assert gc.get_threshold() == before
