@@ -131,11 +131,12 @@ CREATE TABLE notes (
 );
 CREATE INDEX notes_by_key ON notes (key, at);
 
+-- The key follows the columns' order, or SQLite 3.40's integrity check reports false nulls.
 CREATE TABLE note_links (
     entity INTEGER NOT NULL, note INTEGER NOT NULL, position INTEGER NOT NULL,
-    PRIMARY KEY (note, position)
+    PRIMARY KEY (entity, note, position)
 ) WITHOUT ROWID;
-CREATE INDEX note_links_by_entity ON note_links (entity);
+CREATE INDEX note_links_by_note ON note_links (note, position);
 
 -- The rest is kept by the pages. `stem` names a file, and `facts` is how many its page counted.
 CREATE TABLE page_entities (
