@@ -76,6 +76,8 @@ def test_a_repeated_erasure_spares_what_came_since(server, url):
     receipt = erase()
     assert (receipt["facts"], receipt["revised"]) == (1, 1)
     assert employers() == ["Brio"]
+    assert "Kestrel" not in add("first").text
+    assert employers() == ["Brio"]
     add("second")
     assert erase() == receipt | {"warnings": []}
     assert employers() == ["Kestrel"]

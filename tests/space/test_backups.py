@@ -63,6 +63,7 @@ def test_everything_comes_back(db, fresh, zipped):
         assert files_of(fresh.space(name)) == files_of(db.space(name))
     assert fresh.default_ontologies() == db.default_ontologies()
     assert [one.id for one in fresh.space(odd.id).jobs()] == [job.id]
+    assert done.warnings == ["Keys are as they were at the backup: revoke any again."]
     assert zipped.stat().st_mode & 0o077 == 0
 
 

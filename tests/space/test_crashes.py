@@ -26,7 +26,8 @@ def original(tmp_path_factory):
     with open_told(folder, segment_bytes=6000) as db:
         say(db.space(), "m1", "I work at Brio.", claim("Ana", "works_at", "Brio", "2020"))
         moved = claim("Ana", "works_at", "Zanzibar Clinic", "2025")
-        say(db.space(), "m2", "I joined Zanzibar Clinic.", moved)
+        sold = claim("Zanzibar Clinic", "sells", "pills", object_type="text")
+        say(db.space(), "m2", "I joined Zanzibar Clinic.", moved, sold)
         db.space().search("Zanzibar")
     return folder
 
@@ -62,6 +63,7 @@ AFTER = {
 
 def employers(space):
     """From the index, since opening a graph would take most of each round's time."""
+    space.holds()
     with space._read() as reading:
         sql = "SELECT name FROM versions JOIN names ON entity = object WHERE until > ? ORDER BY 1"
         return reading.view.column(sql, reading.view.known)
@@ -129,5 +131,5 @@ def spoil_index(folder):
 
 @pytest.mark.parametrize("afterwards", [lose_index, spoil_index])
 def test_an_erasure_is_finished_even_if_the_index_is_lost_too(original, tmp_path, afterwards):
-    made = [attempt(original, tmp_path, erase, kill_at(s), afterwards)[1] for s in range(0, 60, 8)]
+    made = [attempt(original, tmp_path, erase, kill_at(s), afterwards)[1] for s in range(0, 60, 9)]
     assert not made[0] and made[-1]

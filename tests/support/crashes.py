@@ -7,6 +7,7 @@ import resource
 import signal
 import traceback
 from contextlib import contextmanager
+from pathlib import Path
 
 from hitherto.errors import Unavailable
 from hitherto.index.database import Index
@@ -34,6 +35,12 @@ def forked(work, sabotage):
         os._exit(code)
 
 
+def _changes_nothing(call, path):
+    if call not in ("unlink", "rmdir"):
+        return False
+    return not Path(path).exists() or (call == "rmdir" and any(Path(path).iterdir()))
+
+
 def kill_at(step):
     """Die before that system call (half-way through a write), or after that index transaction."""
 
@@ -47,6 +54,8 @@ def kill_at(step):
 
         def deadly(name, real):
             def call(*args, **kwargs):
+                if not kwargs and _changes_nothing(name, args[0]):
+                    return real(*args)
                 pass_or_die(lambda: name == "write" and real(args[0], args[1][: len(args[1]) // 2]))
                 return real(*args, **kwargs)
 

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from hitherto import Claim, Hitherto
+from hitherto.audit.verification.verifier import verify
 from hitherto.exporters.pages.comparison import differences
 from hitherto.extract.protocol import Extraction, FoundAlias, FoundClaim, FoundNote
 from hitherto.record.stubs import check_stubs
@@ -84,8 +85,10 @@ def assert_in_step(space):
 
 
 def assert_sound(space):
-    """Also, a copy of the ledger alone gives the same files."""
+    """It verifies, and a copy of the ledger alone gives the same files."""
     assert_in_step(space)
+    with space._store() as store:
+        assert not (problems := verify(store, None).problems), problems
     copy = space.path.parents[2] / f"copy-of-{space.path.parents[1].name}"
     shutil.copytree(space.path / "ledger", copy / "spaces" / space.path.name / "ledger")
     with Hitherto(copy, extractor="none") as db:

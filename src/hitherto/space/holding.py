@@ -71,5 +71,10 @@ class Holding(SpaceBase):
     @operation("admin")
     def holds(self) -> Page[Hold]:
         """The legal holds in force."""
-        with self._read() as reading:
-            return Page(standing_holds(reading.head).values(), commit=reading.head.known)
+
+        def read() -> Page[Hold]:
+            with self._read() as reading:
+                return Page(standing_holds(reading.head).values(), commit=reading.head.known)
+
+        with self._store() as store:
+            return store.repairing(read)

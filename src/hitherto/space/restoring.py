@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from hitherto.audit.erasure.plan import Plan
 from hitherto.audit.erasure.repeating import entries_in, plan_from
+from hitherto.audit.verification.verifier import verify
 from hitherto.errors import Conflict, InvalidInput, LedgerDamaged, LimitExceeded, NotFound
 from hitherto.record import disk, receipts
 from hitherto.record.backup_file import BackupReader
@@ -134,6 +135,10 @@ class _Restore:
             raise self.backup.damaged(f"the space {copy.id!r} is damaged ({error})") from None
         if not is_whole or space.get("id") != copy.id or not receipts.is_uuid(space.get("uuid")):
             raise self.backup.damaged(f"the space {copy.id!r} is not the one in its manifest")
+        # The ledger is as it was written, so anything else is no reason to withhold the data.
+        with self.stage.store(copy.id) as store:
+            for problem in verify(store, copy.hash).problems[:1]:
+                self.report.warnings.append(f"The space {copy.id!r}: {problem.message}")
         return str(space["uuid"])
 
     def install(self, with_shared: bool) -> None:

@@ -11,6 +11,7 @@ from hitherto.space.deployment import Deployment
 from hitherto.space.drafting.draft import Draft
 from hitherto.space.erasing import erase_planned
 from hitherto.space.holding import check_not_held, standing_holds
+from hitherto.space.store import Store
 from hitherto.timeline.erasures import Retention
 
 _DAY = 86_400_000_000
@@ -30,8 +31,7 @@ def apply_retention(
     for space_id in space_ids:
         try:
             with expected_failures(), deployment.store(space_id) as store:
-                with store.snapshot() as head:
-                    is_due, is_held = bool(_expired(head, before)), bool(standing_holds(head))
+                is_due, is_held = store.repairing(partial(_due_and_held, store, before))
                 if is_due and is_held:
                     report.held.append(space_id)
                 elif is_due:
@@ -40,6 +40,11 @@ def apply_retention(
         except HithertoError as error:
             report.failed[space_id] = str(error)
     return report
+
+
+def _due_and_held(store: Store, before: int) -> tuple[bool, bool]:
+    with store.snapshot() as head:
+        return bool(_expired(head, before)), bool(standing_holds(head))
 
 
 def _plan(before: int, keep_facts: bool, draft: Draft) -> Plan:

@@ -4,18 +4,21 @@ Until `clear_text` is done the index stays behind the ledger, and until `clear_t
 says so. Either way, no read or write gets past `Store.catch_up`.
 """
 
+import os
 import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from hitherto.audit.erasure.mentions import Mentions
-from hitherto.exporters.pages.folders import all_files, strangers
+from hitherto.exporters.pages.folders import all_files, derived_paths, strangers
 from hitherto.exporters.pages.places import place_new_entries
 from hitherto.index.encoding import EACH, each
 from hitherto.index.view import View
 from hitherto.record.commits import Fields
 from hitherto.record.framing import format_time
 from hitherto.record.receipts import keep_receipts
+from hitherto.space.logged_reads import clear_read_log
 
 if TYPE_CHECKING:
     from hitherto.space.store import Store
@@ -29,6 +32,7 @@ def clear_text(store: "Store", view: View, unfinished: list[int]) -> None:
     keep_receipts(store.archive, view.space["uuid"], receipts(view))
     erasures = view.documents("erasure")
     _remove_peoples_files(store, view, [fields for _, _, fields in erasures])
+    clear_read_log(store, view, unfinished)
     # Torn tails go too, unless they are newer than an erasure that was finished long ago.
     if unfinished or erasures[-1][1] == view.known:
         store.ledger.redact(unfinished)
@@ -37,6 +41,10 @@ def clear_text(store: "Store", view: View, unfinished: list[int]) -> None:
 
 def clear_traces(store: "Store") -> None:
     """Deleted rows linger in SQLite's free pages and log, and in what was made from the index."""
+    for parent, _, _ in os.walk(store.folder / "facts", topdown=False):
+        # Named after a subject. A crash can leave one empty.
+        with suppress(OSError):
+            os.rmdir(parent)  # noqa: PTH106
     store.graph.discard()
     store.index.compact()
     if (store.index.folder / "search.sqlite").exists():
@@ -63,6 +71,9 @@ def _remove_peoples_files(store: "Store", view: View, erasures: list[Fields]) ->
     names = Mentions(view.column(f"SELECT name FROM names WHERE entry IN {EACH}", named))
     files = store.pages.files
     place_new_entries(view)
+    # Once edited or cut short, such a page could no longer be told from a person's own file.
+    for path in filter(files.is_touched, derived_paths(view)):
+        files.remove(path)
     own = set(strangers(files, view))
     texts = _erased_texts(view.db, erasures) if own else []
     for path in all_files(files) if names.keys else own:

@@ -79,6 +79,7 @@ def test_a_merged_name_leaves_the_path_of_a_surviving_fact(space, erase, kept):
     (fact,) = space.facts(kept)
     assert (fact.subject, fact.path.split("/")[1]) == (kept, kept.lower())
     assert [entity.name for entity in space.entities()] in ([kept, "Brio"], ["Brio", kept])
+    erase(kept, message_id=kept[::-1])
 
 
 def test_a_renamed_entity_keeps_its_id_and_loses_its_old_name(space, erase):
@@ -168,6 +169,14 @@ def test_peoples_files_among_the_pages_go_and_others_are_named(space, data):
     assert sorted(objects(space.facts())) == ["Emacs", "Git"]
 
 
+def test_pages_that_were_spoilt(space, erase):
+    say(space, "m1", "I joined Zanzibar Clinic.", CLINIC, conversation="hush")
+    space.rebuild()
+    (space.path / "entities/zanzibar-clinic.md").write_text("")
+    (space.path / "conversations/hush.md").write_text("Only Zanzibar is left.")
+    erase("zanzibar", "hush", message_id="m1")
+
+
 def test_the_ontology_is_named_and_a_broken_one_is_no_obstacle(space):
     space.set_ontology({"instructions": "Zanzibar Clinic is a client."})
     say(space, "m1", "I joined Zanzibar Clinic.", CLINIC)
@@ -183,6 +192,16 @@ def test_a_note_can_be_edited_after_its_first_version_is_erased(space, erase):
     file.write_text(file.read_text().replace("Ask anyone.", "Ask Omar."))
     space.sync()
     assert [(note.key, note.text) for note in space.notes()] == [("tips", "Ask Omar.")]
+
+
+def test_the_read_log(data):
+    with open_told(data, read_log=True) as db:
+        say(db.space(), "m1", "I joined Zanzibar Clinic.", CLINIC)
+        db.space().facts("Ana")
+        db.space().search("zanzibar clinic")
+        assert traces(db.space().path / "reads", "zanzibar")
+        db.space().erase(entity="Zanzibar Clinic")
+        assert traces(data, "zanzibar") == []
 
 
 def test_torn_tails(space, erase):

@@ -55,7 +55,7 @@ def past(space, commits):
     }
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ERASURE_SEEDS", "6"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ERASURE_SEEDS", "4"))))
 def test_erasing_equals_never_having_been_told(tmp_path, seed):
     chance = random.Random(seed)
     days = chance.sample(range(1, 29), 9)

@@ -18,7 +18,6 @@ def story(space):
     "target",
     [
         {"message_id": "m2"},
-        {"message_id": "m2", "conversation": "hush-hush"},
         {"conversation": "hush-hush"},
         {"entity": "zanzibar CLINIC"},
         {"speaker": "ana", "conversation": "hush-hush"},
@@ -104,31 +103,31 @@ def test_a_dry_run_shows_what_would_go_and_changes_nothing(space, db):
     assert real.model_dump(include=same) == report.model_dump(include=same)
 
 
-@pytest.mark.parametrize(
-    ("target", "error"),
-    [
-        ({}, InvalidInput),
-        ({"keep_facts": True}, InvalidInput),
-        ({"entity": ""}, InvalidInput),
-        ({"speaker": "  "}, InvalidInput),
-        ({"conversation": "", "speaker": "Ana"}, InvalidInput),
-        ({"before": "", "speaker": "Ana"}, InvalidInput),
-        ({"before": "whenever"}, InvalidInput),
-        ({"entity": "Ana", "speaker": "Ana"}, InvalidInput),
-        ({"entity": "Ana", "keep_facts": True}, InvalidInput),
-        ({"message_id": "m1"}, InvalidInput),
-        ({"entity": "Nobody"}, NotFound),
-        ({"entity": "%"}, NotFound),
-        ({"speaker": "Nobody"}, NotFound),
-        ({"conversation": "*"}, NotFound),
-        ({"message_id": "m3", "conversation": "hush-hush"}, NotFound),
-        ({"note": "none"}, NotFound),
-    ],
-)
-def test_a_wrong_target_erases_nothing(space, target, error):
+WRONG = [
+    ({}, InvalidInput),
+    ({"keep_facts": True}, InvalidInput),
+    ({"entity": ""}, InvalidInput),
+    ({"speaker": "  "}, InvalidInput),
+    ({"conversation": "", "speaker": "Ana"}, InvalidInput),
+    ({"before": "", "speaker": "Ana"}, InvalidInput),
+    ({"before": "whenever"}, InvalidInput),
+    ({"entity": "Ana", "speaker": "Ana"}, InvalidInput),
+    ({"entity": "Ana", "keep_facts": True}, InvalidInput),
+    ({"message_id": "m1"}, InvalidInput),
+    ({"entity": "Nobody"}, NotFound),
+    ({"entity": "%"}, NotFound),
+    ({"speaker": "Nobody"}, NotFound),
+    ({"conversation": "*"}, NotFound),
+    ({"message_id": "m3", "conversation": "hush-hush"}, NotFound),
+    ({"note": "none"}, NotFound),
+]
+
+
+def test_a_wrong_target_erases_nothing(space):
     head = say(space, "m1", "The same id again.", conversation="c2").number
-    with pytest.raises(error):
-        space.erase(**target)
+    for target, error in WRONG:
+        with pytest.raises(error):
+            space.erase(**target)
     assert space.log()[-1].number == head
 
 

@@ -9,7 +9,10 @@ from hitherto.index.database import INDEX_FOLDER
 from hitherto.index.view import View
 from hitherto.settings import Settings
 
-_SCRUBBED = {INDEX_FOLDER, "ledger", "facts", "notes", "entities", "conversations", "MEMORY.md"}
+_SCRUBBED = {
+    *(INDEX_FOLDER, "ledger", "reads"),
+    *("facts", "notes", "entities", "conversations", "MEMORY.md"),
+}
 _READ_BYTES = 1 << 24
 
 

@@ -2,7 +2,7 @@
 
 from hitherto.audit.erasure.mentions import Mentions
 from hitherto.audit.erasure.plan import Plan
-from hitherto.audit.erasure.rows import among, documents
+from hitherto.audit.erasure.rows import among
 from hitherto.index.encoding import EACH, each, load
 from hitherto.index.view import View
 from hitherto.timeline.bounds import FOREVER
@@ -66,24 +66,23 @@ def _heir(view: View, plan: Plan, entry: int, anchor: int) -> int | None:
 
 
 def add_side_entries(view: View, plan: Plan) -> None:
-    """Rejected claims, reasons and idempotency keys: those of what goes, or that name it."""
+    """Rejected claims and reasons: those of what goes, or that name it.
+
+    Idempotency keys stay. They hold no text, and keep a late retry from storing it again.
+    """
     mentions, gone = Mentions(plan.words), plan.gone
     runs = {
         entry
-        for entry, _, run in documents(view, "extraction")
+        for entry, _, run in view.documents("extraction")
         if gone.intersection(run["messages"])
     }
-    for entry, _, fields in documents(view, "rejection"):
+    for entry, _, fields in view.documents("rejection"):
         is_drawn = (
             fields["message"] in gone if "message" in fields else fields["extraction"] in runs
         )
         if is_drawn or mentions.found_in(list(fields.values())):
             gone.add(entry)
-    reached = _commits(view, plan, "IN")
-    for entry, since, fields in documents(view, "idempotency"):
-        if since in reached or mentions.found_in(list(fields.values())):
-            gone.add(entry)
-    emptied = reached - _commits(view, plan, "NOT IN")
+    emptied = _commits(view, plan, "IN") - _commits(view, plan, "NOT IN")
     for entry, since, reason, who in view.rows(
         "SELECT entry, since, reason, on_behalf_of FROM purposes"
     ):

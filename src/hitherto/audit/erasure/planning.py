@@ -4,7 +4,7 @@ from hitherto.audit.erasure.dependents import add_claims_and_notes, add_side_ent
 from hitherto.audit.erasure.mentions import ERASED, Mentions
 from hitherto.audit.erasure.plan import Plan
 from hitherto.audit.erasure.remainders import apply_trims
-from hitherto.audit.erasure.rows import TEXT_TABLES, among, documents
+from hitherto.audit.erasure.rows import TEXT_TABLES, among
 from hitherto.audit.erasure.unused import Unused
 from hitherto.index.encoding import EACH, each
 from hitherto.index.facts import build_facts
@@ -21,7 +21,7 @@ _SHORTEST_QUOTE = 12
 def complete(view: View, plan: Plan) -> None:
     """Add all that goes with what is selected. Entries that are already erased are left out."""
     found = {entry for table in TEXT_TABLES for entry in among(view, table, plan.gone)}
-    found.update(entry for entry, _, _ in documents(view, "rejection", "idempotency"))
+    found.update(entry for entry, _, _ in view.documents("rejection"))
     plan.gone &= found
     if plan.gone:
         add_claims_and_notes(view, plan)

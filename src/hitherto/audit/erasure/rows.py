@@ -7,7 +7,7 @@ from hitherto.index.encoding import EACH, each, load
 from hitherto.index.view import View
 from hitherto.record.commits import Fields
 
-# The tables of the entries that an erasure can select, beside rejections and idempotency keys.
+# The tables of the entries that an erasure can select, beside rejections.
 TEXT_TABLES = ("messages", "notes", "records", "claims", "quotes", "names", "purposes")
 
 
@@ -37,8 +37,3 @@ def among(view: View, table: str, entries: Iterable[int], column: str = "entry")
     """The table's entries whose `column` is one of `entries`."""
     sql = f"SELECT entry FROM {table} WHERE {column} IN {EACH} ORDER BY entry"
     return view.column(sql, each(entries))
-
-
-def documents(view: View, *kinds: str) -> Iterator[tuple[int, int, Fields]]:
-    for kind in kinds:
-        yield from view.documents(kind)

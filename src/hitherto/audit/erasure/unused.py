@@ -40,6 +40,8 @@ class Unused:
         ):
             self.names[row[1]].append(_Name(*row))
         self.terms: dict[int, str] = dict(view.rows("SELECT entry, text FROM terms"))
+        # An earlier erasure gave these another's name, so they have no source of their own.
+        self.borrowed = {fields["of"] for _, _, fields in view.documents("remainder")}
         # The names and ids by which surviving claims call each entity.
         self.said: dict[int, set[str]] = defaultdict(set)
         # The entities and terms that what survives refers to, and the entities that the rest did.
@@ -108,11 +110,13 @@ class Unused:
     def _lost_its_source(self, name: _Name) -> bool:
         if self.plan.keep_facts:
             return False
+        if name.entry in self.borrowed:
+            return True
         if name.message:
             is_gone = name.message in self.plan.gone
             return is_gone or (not name.has_message and name.entity in self.bereft)
         # One that came in a commit of its own was given on purpose, by `add_entity`.
-        came_along = load(name.kinds or "{}").keys() & {"claim", "note", "record"}
+        came_along = load(name.kinds or "{}").keys() & {"claim", "note", "record", "filing"}
         return bool(came_along) and name.entity in self.bereft
 
     def _name_the_nameless(self, root: int) -> None:
@@ -124,12 +128,17 @@ class Unused:
             self._rename(self.names[root][0], kept[0])
 
     def _rename(self, lost: _Name, kept: _Name) -> None:
+        self.plan.gone.discard(lost.entry)
         fields = {"name": self._text_of(kept)}
         if lost.id and lost.id in self.said.get(lost.entity, ()):
             fields["id"] = lost.id
         if lost.type:
             fields["type"] = lost.type
-        self.plan.gone.discard(lost.entry)
+        if lost.entry in self.borrowed and (lost.name, lost.id) == (
+            fields["name"],
+            fields.get("id"),
+        ):
+            return
         link = {} if lost.entry == lost.entity else {"entity": lost.entity, "alias": True}
         self.plan.remainders[lost.entry] = link | fields
 

@@ -1,0 +1,58 @@
+"""How long an erasure, a backup and a restore take.
+
+Usage: python benchmarks/erasure.py FOLDER [--facts N]
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from hitherto import Hitherto
+
+
+@contextmanager
+def timed(step: str) -> Iterator[None]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    print(f"{step}: {time.perf_counter() - wall:.1f} s ({time.process_time() - cpu:.1f} s of CPU)")
+
+
+def measure(folder: Path, facts: int) -> None:
+    people = facts // 5
+    with Hitherto(folder / "data", extractor="none", embedder="none") as db:
+        space = db.space()
+        texts = (f"Person {n % people} said that they now use tool {n}." for n in range(facts))
+        space.add_messages([{"text": text} for text in texts], conversation="c1")
+        space.add_facts(
+            [
+                {
+                    "subject": f"Person {n % people}",
+                    "predicate": "uses",
+                    "object": f"tool {n % 499}",
+                }
+                for n in range(facts)
+            ]
+        )
+        with timed("rebuild, for comparison"):
+            space.rebuild()
+        with timed("backup"):
+            db.backup(folder / "backup.zip")
+        with timed("preview an entity's erasure"):
+            space.erase(entity="Person 7", dry_run=True)
+        with timed("erase an entity"):
+            space.erase(entity="Person 7")
+    with Hitherto(folder / "restored", embedder="none") as db, timed("restore"):
+        db.restore(folder / "backup.zip")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where to make a temporary data folder")
+    parser.add_argument("--facts", type=int, default=10_000, help="and as many messages")
+    arguments = parser.parse_args()
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=arguments.folder) as scratch:
+        measure(Path(scratch), arguments.facts)
