@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from hitherto.api import console_files, feed, files, graphiti, health, keys, spaces
+from hitherto.api import console_files, feed, files, graphiti, health, joint, keys, spaces
 from hitherto.api.calls import Service
 from hitherto.api.endpoints import Endpoint
 from hitherto.api.mcp.http import PATH as MCP_PATH
@@ -35,7 +35,7 @@ _DOCS_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsa
 @cache
 def route_table() -> list[Endpoint]:
     """Every route that needs a key."""
-    groups = (files, spaces, feed, keys, health, graphiti)
+    groups = (joint, files, spaces, feed, keys, health, graphiti)
     return [*operation_endpoints(), *(one for group in groups for one in group.endpoints)]
 
 

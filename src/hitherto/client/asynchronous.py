@@ -10,6 +10,7 @@ import httpx2
 
 from hitherto.client import exchanges
 from hitherto.client.base import SpaceHandle, add_operations, connection_options, reaching
+from hitherto.client.joint import SpacesHandle, exchanging
 from hitherto.client.wire import Answer, Exchange, checked
 from hitherto.service.spaces import CommitEvent
 from hitherto.space.ingest import File, Ingested
@@ -60,6 +61,13 @@ class AsyncSpace(SpaceHandle, _Operations):
 add_operations(AsyncSpace, _awaiting)
 
 
+class AsyncSpaces(SpacesHandle):
+    """`Spaces` on a server. The key must allow all of them."""
+
+    search = _awaiting(exchanging("search"))
+    context = _awaiting(exchanging("context"))
+
+
 class AsyncClient:
     """`key` defaults to `HITHERTO_KEY`. Other keywords go to `httpx2.AsyncClient`."""
 
@@ -77,6 +85,10 @@ class AsyncClient:
     def space(self, space_id: str = "default") -> AsyncSpace:
         """A space, which exists from its first write."""
         return AsyncSpace(self, space_id)
+
+    def spaces(self, space_ids: Sequence[str]) -> AsyncSpaces:
+        """Several spaces, for `search` and `context` over all of them."""
+        return AsyncSpaces(self, space_ids)
 
     space_ids = _awaiting(exchanges.space_ids)
     delete_space = _awaiting(exchanges.delete_space)

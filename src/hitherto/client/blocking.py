@@ -9,6 +9,7 @@ import httpx2
 
 from hitherto.client import exchanges
 from hitherto.client.base import SpaceHandle, add_operations, connection_options, reaching
+from hitherto.client.joint import SpacesHandle, exchanging
 from hitherto.client.wire import Answer, Exchange, checked
 from hitherto.service.spaces import CommitEvent
 from hitherto.space.ingest import File, Ingested
@@ -55,6 +56,13 @@ class RemoteSpace(SpaceHandle, _Operations):
 add_operations(RemoteSpace, _blocking)
 
 
+class RemoteSpaces(SpacesHandle):
+    """`Spaces` on a server. The key must allow all of them."""
+
+    search = _blocking(exchanging("search"))
+    context = _blocking(exchanging("context"))
+
+
 class Client:
     """`key` defaults to `HITHERTO_KEY`. Other keywords go to `httpx2.Client`. Thread-safe."""
 
@@ -72,6 +80,10 @@ class Client:
     def space(self, space_id: str = "default") -> RemoteSpace:
         """A space, which exists from its first write."""
         return RemoteSpace(self, space_id)
+
+    def spaces(self, space_ids: Sequence[str]) -> RemoteSpaces:
+        """Several spaces, for `search` and `context` over all of them."""
+        return RemoteSpaces(self, space_ids)
 
     space_ids = _blocking(exchanges.space_ids)
     delete_space = _blocking(exchanges.delete_space)

@@ -18,6 +18,7 @@ from hitherto.space.base import expected_failures
 from hitherto.space.deleting import delete_space, finish_deletions
 from hitherto.space.deployment import Deployment
 from hitherto.space.space import Space
+from hitherto.space.spaces import Spaces, distinct_ids
 from hitherto.timeline.backups import Backup, Restored
 from hitherto.timeline.bounds import to_moment
 from hitherto.timeline.erasures import Erasure, Retention
@@ -78,6 +79,10 @@ class Hitherto:
         """A space, which exists from its first write. Its commits are recorded as `actor`'s."""
         check_space_id(space_id, self.settings)
         return Space(self._deployment, space_id, actor or local_actor())
+
+    def spaces(self, space_ids: Sequence[str], *, actor: str | None = None) -> Spaces:
+        """Several spaces, for `search` and `context` over all of them."""
+        return Spaces([self.space(one, actor=actor) for one in distinct_ids(space_ids)])
 
     def space_ids(self, prefix: str = "") -> list[str]:
         """The spaces that hold anything, sorted."""

@@ -1,5 +1,6 @@
 """`Space`: every operation on one user's or tenant's memory."""
 
+from hitherto.space.analysing import Analysing
 from hitherto.space.asking import Asking
 from hitherto.space.auditing import Auditing
 from hitherto.space.conversing import Conversing
@@ -22,6 +23,7 @@ from hitherto.space.writes import Writes
 
 
 class Space(
+    Analysing,
     Asking,
     Auditing,
     Conversing,

@@ -1,0 +1,138 @@
+"""The `context`, `ask`, `central`, `communities` and `expire` commands."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from hitherto.cli import hints
+from hitherto.cli.call import Call
+from hitherto.cli.fact_views import show_commit
+from hitherto.cli.options import (
+    AsOf,
+    Cursor,
+    DryRun,
+    Either,
+    KnownAt,
+    OnBehalfOf,
+    Reason,
+    Where,
+    pairs,
+    split_commas,
+    text,
+)
+from hitherto.cli.output import counted, say, tell
+from hitherto.cli.tables import print_table
+
+if TYPE_CHECKING:
+    from hitherto.timeline.answers import Answer
+    from hitherto.timeline.shapes import Community
+
+Most = Annotated[int, text("N", "Show at most this many. 20 by default.")]
+Predicates = Annotated[list[str] | None, text("NAMES", "Count only facts with these predicates.")]
+
+
+def context(
+    call: Call,
+    query: Annotated[str | None, Either("What the prompt is about. Without it, a profile.")] = None,
+    max_tokens: Annotated[int, text("N", "The budget. 2000 by default.")] = 2000,
+    also: Annotated[list[str] | None, text("SPACE", "Recall from this space too.")] = None,
+    where: Where = None,
+    near: Annotated[list[str] | None, text("ENTITY", "Favour what is close to this.")] = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+) -> None:
+    """Example: hitherto context "where does Ana live" --max-tokens 500"""
+    source = call.db.spaces([call.space_id, *also]) if also else call.space
+    found = source.context(
+        query, max_tokens, where=pairs("--where", where), near=near, as_of=as_of, known_at=known_at
+    )
+    call.show(found, lambda: _say_lines(found.text))
+    if not found.text:
+        too_small = found.truncated and "Nothing fits: raise --max-tokens."
+        tell(too_small or hints.empty_space(call) or "Nothing found.")
+    if found.notice:
+        tell(found.notice)
+    _after(call, found)
+
+
+def ask(
+    call: Call,
+    question: Annotated[str, Either("A question in English.")],
+    speaker: Annotated[str | None, text("WHO", 'Who "I" is.')] = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    limit: Annotated[int, text("N", "Cite at most this many facts. 100 by default.")] = 100,
+) -> None:
+    """Example: hitherto ask "Where did Ana work in March?" """
+    answer = call.space.ask(question, speaker=speaker, as_of=as_of, known_at=known_at, limit=limit)
+    call.show(answer, lambda: _print_answer(answer))
+    if not answer.answered:
+        tell(hints.empty_space(call) or f"To look in messages: {call.command('search', question)}")
+    _after(call, answer)
+
+
+def central(
+    call: Call,
+    limit: Most = 20,
+    predicates: Predicates = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    cursor: Cursor = None,
+) -> None:
+    page = call.space.central(
+        limit, predicates=split_commas(predicates), as_of=as_of, known_at=known_at, cursor=cursor
+    )
+    rows = [[f"{one.score:.4f}", one.name, one.type or "", one.id] for one in page]
+    columns = ["score", "name", "type", "id"]
+    hints.show_page(call, page, lambda: print_table(columns, rows), "linked entities")
+
+
+def communities(
+    call: Call,
+    limit: Most = 20,
+    members: Annotated[int, text("N", "Name at most this many of each. 100 by default.")] = 100,
+    predicates: Predicates = None,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    cursor: Cursor = None,
+) -> None:
+    page = call.space.communities(
+        limit,
+        members=members,
+        predicates=split_commas(predicates),
+        as_of=as_of,
+        known_at=known_at,
+        cursor=cursor,
+    )
+    rows = [[f"{one.size:,}", _members(one)] for one in page]
+    hints.show_page(call, page, lambda: print_table(["size", "entities"], rows), "communities")
+
+
+def expire(
+    call: Call, dry_run: DryRun = False, reason: Reason = None, on_behalf_of: OnBehalfOf = None
+) -> None:
+    show_commit(
+        call, lambda: call.space.expire(dry_run=dry_run, reason=reason, on_behalf_of=on_behalf_of)
+    )
+
+
+def _members(community: "Community") -> str:
+    names = [entity.name for entity in community.entities]
+    return ", ".join([*names, *["…"] * (community.size > len(names))])
+
+
+def _print_answer(answer: "Answer") -> None:
+    _say_lines(answer.text)
+    if answer.query:
+        say(f"Query: {answer.query.model_dump_json(exclude_defaults=True)}")
+
+
+def _say_lines(lines: str) -> None:
+    for line in lines.splitlines():
+        say(line)
+
+
+def _after(call: Call, result: Any) -> None:
+    if result.pending:
+        tell(f"Not extracted yet: {counted(result.pending, 'message')}.")
+    hints.warn_of_edits(
+        call, (f for f in result.facts if getattr(f, "space", call.space_id) == call.space_id)
+    )

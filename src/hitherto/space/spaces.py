@@ -1,0 +1,125 @@
+"""`Spaces`: recall from several spaces at once."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from hitherto.errors import InvalidInput, LimitExceeded
+from hitherto.space.base import expected_failures
+from hitherto.space.reading import When
+from hitherto.space.recalling import CONTEXT_TOKENS, Gathered
+from hitherto.space.space import Space
+from hitherto.timeline.answers import JointContext, SpaceFact
+from hitherto.timeline.hits import Hit, Kind
+from hitherto.timeline.results import Page
+
+if TYPE_CHECKING:
+    from hitherto.recall.context.packing import Packed
+
+_MOST_SPACES = 20
+
+
+def distinct_ids(space_ids: Sequence[str]) -> list[str]:
+    if isinstance(space_ids, str) or not space_ids:
+        raise InvalidInput("spaces: give a list of one or more space ids")
+    if len(ids := list(dict.fromkeys(space_ids))) > _MOST_SPACES:
+        raise LimitExceeded(f"spaces has {len(ids):,} ids; the most is {_MOST_SPACES}")
+    return ids
+
+
+class Spaces:
+    """Each space is read alone, and the results are fused. Get one from `Hitherto.spaces`."""
+
+    def __init__(self, spaces: Sequence[Space]) -> None:
+        self._spaces = spaces
+        self.ids = [space.id for space in spaces]
+
+    def __repr__(self) -> str:
+        return f"<Spaces {self.ids!r}>"
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        kinds: Sequence[Kind] | None = None,
+        *,
+        conversation: str | None = None,
+        speaker: str | None = None,
+        predicate: str | None = None,
+        where: Mapping[str, Any] | None = None,
+        near: str | Sequence[str] | None = None,
+        as_of: When = None,
+        known_at: When = None,
+        explain: bool = False,
+    ) -> Page[Hit]:
+        """The best hits of several spaces, each naming its own. A tie goes to the earlier space."""
+        self._check_known_at(known_at)
+        pages = [
+            space.search(
+                query,
+                limit,
+                kinds,
+                conversation=conversation,
+                speaker=speaker,
+                predicate=predicate,
+                where=where,
+                near=near,
+                as_of=as_of,
+                known_at=known_at,
+                explain=explain,
+            )
+            for space in self._spaces
+        ]
+        return Page(
+            sorted((hit for page in pages for hit in page), key=lambda hit: -hit.score)[:limit],
+            as_of=pages[0].as_of,
+            pending=sum(page.pending for page in pages),
+            notice=next(filter(None, (page.notice for page in pages)), None),
+        )
+
+    def context(
+        self,
+        query: str | None = None,
+        max_tokens: int = CONTEXT_TOKENS,
+        *,
+        where: Mapping[str, Any] | None = None,
+        near: str | Sequence[str] | None = None,
+        as_of: When = None,
+        known_at: When = None,
+    ) -> JointContext:
+        """Text for a prompt from several spaces, under one budget. Each line names its space."""
+        from hitherto.recall.context.packing import pack
+
+        def gather(space: Space) -> JointContext:
+            """What one space offers. Its read log must hold nothing of the others'."""
+            with space._read(as_of, known_at) as reading:
+                its = space._gather(reading, query, max_tokens, where, near, is_named=True)
+            found[space.id] = its
+            logged = its.items if space._settings.read_log else []
+            return _joint(pack(logged, its.title, max_tokens), [its])
+
+        self._check_known_at(known_at)
+        found: dict[str, Gathered] = {}
+        given = {"query": query, "max_tokens": max_tokens, "where": where, "near": near}
+        given |= {"as_of": as_of, "known_at": known_at}
+        arguments = {name: value for name, value in given.items() if value is not None}
+        for space in self._spaces:
+            with expected_failures(), space._store() as store:
+                read = partial(store.repairing, partial(gather, space))
+                space._logged("context", arguments, read)
+        title = next(filter(None, (one.title for one in found.values())), "")
+        items = [item for one in found.values() for item in one.items]
+        return _joint(pack(items, title, max_tokens), list(found.values()))
+
+    def _check_known_at(self, known_at: When) -> None:
+        if len(self._spaces) > 1 and str(known_at).strip().lower().startswith("commit"):
+            raise InvalidInput("known_at: each space numbers its own commits, so give a time")
+
+
+def _joint(packed: "Packed", found: list[Gathered]) -> JointContext:
+    facts = [SpaceFact(**dict(fact), space=space) for space, fact in packed.facts]
+    return JointContext(
+        **packed._asdict() | {"facts": facts},
+        pending=sum(one.pending for one in found),
+        notice=next(filter(None, (one.notice for one in found)), None),
+    )
