@@ -26,6 +26,8 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     database_connections: int = Field(20, ge=1)
     database_timeout: float = Field(10, gt=0)
+    replica_bytes: int = Field(10_240 * MB, ge=0)
+    replica_check_seconds: float = Field(10, gt=0, le=86_400)
     offline: bool = False
     read_log: bool = False
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from typing import get_args
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -11,6 +12,7 @@ from starlette.responses import JSONResponse, Response
 from hitherto.api.calls import Call, Service
 from hitherto.api.endpoints import Endpoints
 from hitherto.errors import HithertoError, Unavailable
+from hitherto.record.disk import make_folder
 from hitherto.service.access import EVERY_SPACE
 from hitherto.timeline.jobs import JobStatus
 
@@ -32,6 +34,10 @@ async def readyz(request: Request) -> Response:
     except HithertoError:
         # The cause may name a host, and this route has no key.
         raise Unavailable("The database of keys cannot be used.") from None
+    if service.settings.database_url:
+        # It holds only replicas, so it may be new or wiped.
+        with suppress(OSError):
+            make_folder(service.settings.data)
     if not os.access(service.settings.data, os.W_OK):
         raise Unavailable("The data folder cannot be written to.")
     return JSONResponse({"status": "ready"})

@@ -48,6 +48,9 @@ class DataFolder:
             except UnicodeDecodeError:
                 raise InvalidInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
+    def document_names(self, folder: str) -> list[str]:
+        return [f"{folder}/{name}" for name in disk.names_in(self.data / folder)]
+
     def update_document(self, name: str, change: Callable[[str | None], str]) -> None:
         check_document_name(name)
         with self._lock(f"document {name}", name):

@@ -11,6 +11,7 @@ from hitherto.errors import Unavailable
 
 BINARY = getattr(os, "O_BINARY", 0)
 DRAFT_SUFFIX = ".tmp"
+DOOMED_PREFIX = ".deleted-"
 
 
 def unavailable(doing: str, path: Path | str, error: OSError) -> Unavailable:
@@ -58,7 +59,7 @@ def remove_tree(folder: Path) -> None:
 
 
 def doomed_name(folder: Path) -> Path:
-    return folder.with_name(f".deleted-{folder.name}")
+    return folder.with_name(DOOMED_PREFIX + folder.name)
 
 
 def check_not_a_link(folder: Path) -> None:

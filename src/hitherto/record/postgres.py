@@ -9,6 +9,7 @@ from hitherto.record.postgres_database import Database
 from hitherto.record.postgres_ledger import PostgresLedger
 from hitherto.record.postgres_replica import SegmentReplica
 from hitherto.record.postgres_schema import RECORD_STEPS
+from hitherto.record.replica_folders import ReplicaFolders
 from hitherto.record.space_ids import check_space_id
 from hitherto.settings import Settings
 
@@ -18,7 +19,8 @@ class PostgresArchive:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._local = DataFolder(settings)
+        self.local = DataFolder(settings)
+        self.replicas = ReplicaFolders(self.local)
         self.database = Database(settings)
         self.database.add_schema("record", RECORD_STEPS)
 
@@ -27,7 +29,7 @@ class PostgresArchive:
         return PostgresLedger(self.database, space_id, self._settings.segment_bytes)
 
     def folder(self, space_id: str) -> Path:
-        return self._local.folder(space_id)
+        return self.local.folder(space_id)
 
     def space_ids(self, prefix: str = "") -> list[str]:
         if not prefix.isprintable():
@@ -42,20 +44,39 @@ class PostgresArchive:
         # The connection comes first, as for a writer, so that the two cannot wait on each other.
         with (
             self.database.connection(),
-            self._local.lock_space(space_id),
+            self.local.lock_space(space_id),
             disk_errors("write", folder),
         ):
-            return SegmentReplica(ledger, folder).update()
+            return SegmentReplica(space_id, ledger, folder).update()
+
+    def forget_segments(self, space_id: str) -> None:
+        folder = self.folder(space_id)
+        with self.local.lock_space(space_id), disk_errors("delete", folder):
+            SegmentReplica(space_id, self.ledger(space_id), folder).forget()
+
+    def erasure_marks(self, space_ids: list[str]) -> dict[str, tuple[str, int]]:
+        """For each of these spaces that exists: its first commit's hash, and its redactions."""
+        query = (
+            "SELECT space, hash, (SELECT coalesce(sum(redactions), 0) FROM hitherto_commits "
+            "WHERE space = first.space AND redactions > 0) "
+            "FROM hitherto_commits first WHERE number = 1 AND space = ANY(%s)"
+        )
+        rows = self.database.rows(query, [space_ids])
+        return {space_id: (first, redactions) for space_id, first, redactions in rows}
 
     def delete(self, space_id: str) -> None:
         with self.ledger(space_id).lock(), self.database.connection() as connection:
             connection.execute("DELETE FROM hitherto_commits WHERE space = %s", [space_id])
-            self._local.delete(space_id)
+            self.local.delete(space_id)
 
     def read_document(self, name: str) -> str | None:
         check_document_name(name)
         rows = self.database.rows("SELECT body FROM hitherto_documents WHERE name = %s", [name])
         return rows[0][0].decode("utf-8-sig") if rows else None
+
+    def document_names(self, folder: str) -> list[str]:
+        query = "SELECT name FROM hitherto_documents WHERE starts_with(name, %s) ORDER BY name"
+        return [name for (name,) in self.database.rows(query, [f"{folder}/"])]
 
     def update_document(self, name: str, change: Callable[[str | None], str]) -> None:
         check_document_name(name)

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 from hitherto.errors import Conflict
 from hitherto.record import disk
@@ -13,6 +14,20 @@ from hitherto.record.segments import REPLICA_MARK, TORN, Segments
 from hitherto.record.store import START
 
 
+class Mark(NamedTuple):
+    space: str
+    first_hash: str
+    redactions: dict[int, int]
+
+
+def read_mark(folder: Path) -> Mark | None:
+    try:
+        mark = json.loads((folder / REPLICA_MARK).read_bytes())
+        return Mark(mark["space"], mark["first_hash"], dict(mark["redactions"]))
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None
+
+
 class SegmentReplica:
     """The caller holds the folder's lock on this machine.
 
@@ -20,7 +35,8 @@ class SegmentReplica:
     without that mark may be the only copy of a ledger, and is never overwritten.
     """
 
-    def __init__(self, source: PostgresLedger, folder: Path) -> None:
+    def __init__(self, space_id: str, source: PostgresLedger, folder: Path) -> None:
+        self._space_id = space_id
         self._source = source
         self._folder = folder
         self._segments = Segments(folder)
@@ -29,7 +45,7 @@ class SegmentReplica:
     def update(self) -> bool:
         """True if the folder was removed first, because its space had been deleted."""
         first = self._source.position(1)
-        marked, applied = self._read_mark()
+        _, marked, applied = read_mark(self._folder) or (None, None, {})
         is_stale = marked is not None and (first is None or first.hash != marked)
         if is_stale:
             disk.remove_whole(self._folder)
@@ -52,6 +68,15 @@ class SegmentReplica:
             self._write_mark(first, redactions)
         return is_stale
 
+    def forget(self) -> None:
+        """Have the next update copy every segment again."""
+        if read_mark(self._folder):
+            self._remove_segments()
+
+    def _remove_segments(self) -> None:
+        for segment in range(self._segments.last(), 0, -1):
+            self._segments.path(segment).unlink(missing_ok=True)
+
     def _add_commits(self) -> Position:
         head = self._shared_head()
         if head is None and (closing := self._segments.last_closing()):
@@ -60,8 +85,7 @@ class SegmentReplica:
         if head is None:
             # Empty, or cut short by a crash: either way, copy it all.
             head = START
-            for segment in range(self._segments.last(), 0, -1):
-                self._segments.path(segment).unlink(missing_ok=True)
+            self._remove_segments()
         for commits in by_segment(self._source.stored_from(head)):
             head = commits[-1].commit.end
             data = b"".join(stored.data for stored in commits)
@@ -81,13 +105,7 @@ class SegmentReplica:
                 "Run `hitherto migrate`, or give this node an empty data folder."
             )
 
-    def _read_mark(self) -> tuple[str | None, dict[int, int]]:
-        try:
-            mark = json.loads(self._mark.read_bytes())
-            return mark["first_hash"], dict(mark["redactions"])
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return None, {}
-
     def _write_mark(self, first: Position, redactions: dict[int, int]) -> None:
-        mark = {"first_hash": first.hash, "redactions": sorted(redactions.items())}
+        applied = sorted(redactions.items())
+        mark = {"space": self._space_id, "first_hash": first.hash, "redactions": applied}
         disk.replace_file(self._mark, json.dumps(mark).encode())

@@ -141,6 +141,9 @@ class Archive(Protocol):
     def read_document(self, name: str) -> str | None:
         """A small shared file, such as `ontologies.yaml`, or None if there is none."""
 
+    def document_names(self, folder: str) -> list[str]:
+        """The documents whose name is `folder/…`, sorted."""
+
     def update_document(self, name: str, change: Callable[[str | None], str]) -> None:
         """Replace a document with `change(its text)`, atomically and under a lock."""
 

@@ -1,8 +1,9 @@
 """The one way in: from an `Authorization` header to a key, and from a key to its spaces."""
 
+import logging
 import math
 
-from hitherto.errors import RateLimited, Unauthorized
+from hitherto.errors import RateLimited, Unauthorized, Unavailable
 from hitherto.service.access import Key
 from hitherto.service.keys import Keys
 from hitherto.service.rates import LocalRates, Rates
@@ -10,16 +11,25 @@ from hitherto.space.base import Role
 from hitherto.space.database import Hitherto
 from hitherto.space.space import Space
 
+log = logging.getLogger("hitherto")
+
 
 class Gate:
     def __init__(self, db: Hitherto, rates: Rates | None = None) -> None:
         self.db = db
         self.keys = Keys(db)
-        self._rates = rates or LocalRates()
+        self._rates = rates or _open_rates(db)
 
     def authenticate(self, authorization: str | None) -> Key:
         """The key in a `Bearer KEY` header. This counts as one request against its rate limit."""
-        key = self.keys.check(bearer_secret(authorization))
+        try:
+            return self._counted(self.keys.check(bearer_secret(authorization)))
+        except Unavailable as error:
+            # The cause may name a host, and the caller is not known yet.
+            log.warning("A key could not be checked: %s", error)
+            raise Unavailable("The database of keys cannot be used.") from None
+
+    def _counted(self, key: Key) -> Key:
         if usual := self.db.settings.rate_limit:
             limit = key.rate_limit or usual
             if wait := self._rates.take(key.id, limit):
@@ -38,6 +48,14 @@ class Gate:
     def space_ids(self, key: Key, role: Role = "reader", prefix: str = "") -> list[str]:
         """The spaces that hold anything and in which the key has `role`, sorted."""
         return [one for one in self.db.space_ids(prefix) if key.allows(role, one)]
+
+
+def _open_rates(db: Hitherto) -> Rates:
+    if db._deployment.database is None:
+        return LocalRates()
+    from hitherto.service.postgres import PostgresRates
+
+    return PostgresRates(db._deployment.database)
 
 
 def bearer_secret(authorization: str | None) -> str:

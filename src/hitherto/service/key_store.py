@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, Protocol
 
 from hitherto.service.access import Key
+from hitherto.space.deployment import Deployment
 from hitherto.timeline.results import Result
 
 STEPS = {
@@ -19,6 +20,8 @@ STEPS = {
     """,
     "003-key-salt": "ALTER TABLE hitherto_keys ADD COLUMN salt text",
 }
+_INSERT = "INSERT INTO hitherto_keys VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+_UPDATE = "UPDATE hitherto_keys SET fields = ? WHERE id = ?"
 Action = Literal["created", "revoked", "replaced"]
 
 
@@ -43,6 +46,15 @@ class Database(Protocol):
     def rows(self, query: str, parameters: Sequence[Any] = (), /) -> Sequence[Any]: ...
 
     def transaction(self) -> AbstractContextManager[Connection]: ...
+
+
+def open_key_store(deployment: Deployment) -> "KeyStore":
+    """In PostgreSQL if the ledgers are, else in the data folder."""
+    if deployment.database is None:
+        return KeyStore(deployment.service)
+    from hitherto.service.postgres import PostgresKeyDatabase
+
+    return KeyStore(PostgresKeyDatabase(deployment.database))
 
 
 class KeyStore:
@@ -71,8 +83,7 @@ class KeyStore:
         """False, with nothing changed, if there is a key with this id."""
         with self._database.transaction() as db:
             row = [key.id, secret_hash, key.model_dump_json(), salt]
-            sql = "INSERT INTO hitherto_keys VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
-            if is_new := bool(db.execute(sql, row).rowcount):
+            if is_new := bool(db.execute(_INSERT, row).rowcount):
                 _log(db, event)
         return is_new
 
@@ -81,7 +92,7 @@ class KeyStore:
         fields = key.model_dump_json()
         with self._database.transaction() as db:
             if secret_hash is None:
-                db.execute("UPDATE hitherto_keys SET fields = ? WHERE id = ?", [fields, key.id])
+                db.execute(_UPDATE, [fields, key.id])
             else:
                 db.execute(
                     "INSERT INTO hitherto_keys VALUES (?, ?, ?, NULL) ON CONFLICT (id) "
@@ -89,6 +100,24 @@ class KeyStore:
                     [key.id, secret_hash, fields],
                 )
             _log(db, event)
+
+    def copy_from(self, source: "KeyStore") -> tuple[int, list[str]]:
+        """Add its keys, revocations and log. Gives how many keys changed, and those that clash."""
+        changed, clashes = 0, []
+        for row in source._database.rows("SELECT id, hash, fields, salt FROM hitherto_keys"):
+            key = Key.model_validate_json(row[2])
+            with self._database.transaction() as db:
+                changed += db.execute(_INSERT, row).rowcount
+            if (here := self.with_hash(row[1])) is None or here.id != key.id:
+                clashes.append(key.id)
+            elif key.revoked_at and not here.revoked_at:
+                with self._database.transaction() as db:
+                    changed += db.execute(_UPDATE, [row[2], key.id]).rowcount
+        events = [event for event in source.events() if event.key_id not in clashes]
+        with self._database.transaction() as db:
+            for event in events:
+                _log(db, event)
+        return changed, clashes
 
     def _keys(self, condition: str, *parameters: str) -> list[Key]:
         rows = self._database.rows(f"SELECT fields FROM hitherto_keys {condition}", parameters)

@@ -4,7 +4,7 @@ import hmac
 import logging
 import secrets
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime
 from hashlib import sha256
 
@@ -13,7 +13,7 @@ from pydantic import Field
 from hitherto.errors import Conflict, Forbidden, InvalidInput, NotFound, Unauthorized
 from hitherto.record.space_ids import check_space_id
 from hitherto.service.access import EVERY_SPACE, Key
-from hitherto.service.key_store import Action, KeyEvent, KeyStore
+from hitherto.service.key_store import Action, KeyEvent, open_key_store
 from hitherto.space.base import Role
 from hitherto.space.database import Hitherto, local_actor
 from hitherto.space.drafting.checks import at_place, bound_text, check_names
@@ -52,7 +52,8 @@ class Keys:
     def __init__(self, db: Hitherto) -> None:
         self._settings = db.settings
         self._clock = db._deployment.clock
-        self._store = KeyStore(db._deployment.service)
+        self._store = open_key_store(db._deployment)
+        self._shared = db._deployment.database
 
     def create(
         self,
@@ -119,10 +120,12 @@ class Keys:
 
     def ensure_admin(self) -> str | None:
         """Store `HITHERTO_ADMIN_KEY`. Without it, make the first admin key, and give its secret."""
-        if self._settings.admin_key:
-            self._set_admin_secret(self._settings.admin_key.get_secret_value().strip())
-        elif not any(key.role == "admin" and EVERY_SPACE in key.spaces for key in self.all()):
-            return self.create("admin", "admin", [EVERY_SPACE]).key
+        # Of nodes that start together, only one may find that there is none.
+        with self._shared.lock("admin key", "the admin key") if self._shared else nullcontext():
+            if self._settings.admin_key:
+                self._set_admin_secret(self._settings.admin_key.get_secret_value().strip())
+            elif not any(key.role == "admin" and EVERY_SPACE in key.spaces for key in self.all()):
+                return self.create("admin", "admin", [EVERY_SPACE]).key
         return None
 
     def _add(self, key: Key, seed: str) -> NewKey:

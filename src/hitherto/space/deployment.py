@@ -19,9 +19,11 @@ from hitherto.space.embedding_ahead import EmbeddingAhead
 from hitherto.space.store import Store
 
 if TYPE_CHECKING:
+    from hitherto.record.postgres_database import Database
     from hitherto.search.models import Models
     from hitherto.space.jobs.queue import Queue
     from hitherto.space.jobs.workers import Workers
+    from hitherto.space.replicas import Replicas
 
 log = logging.getLogger("hitherto")
 
@@ -43,6 +45,12 @@ class Deployment:
         self._users: Counter[str] = Counter()
         self._guard = threading.Lock()
         self._is_closed = False
+        self.replicas = self._open_replicas() if settings.database_url else None
+
+    @property
+    def database(self) -> "Database | None":
+        """PostgreSQL, if this is one node of several."""
+        return getattr(self.archive, "database", None)
 
     @property
     def extractor_name(self) -> str:
@@ -107,8 +115,7 @@ class Deployment:
             if self._is_closed:
                 raise Unavailable("This Hitherto has been closed.")
             if space_id not in self._stores:
-                self._stores[space_id] = Store(space_id, self.archive, self.settings)
-                self._stores[space_id].on_commit = partial(self._embedding.request, space_id)
+                self._stores[space_id] = self._open(space_id)
             store = self._stores[space_id]
             self._stores.move_to_end(space_id)
             self._users[space_id] += 1
@@ -122,10 +129,18 @@ class Deployment:
         with self._guard:
             return list(self._stores)
 
+    def close_if_idle(self, space_id: str) -> None:
+        with self._guard:
+            idle = None if space_id in self._users else self._stores.pop(space_id, None)
+        if idle:
+            self._evict(idle)
+
     def close(self) -> None:
         # After a drain that ran out of time, a second wait would only double it.
         self.stop_workers(0 if self._workers and self._workers.is_stopped else None)
         self._embedding.stop()
+        if self.replicas:
+            self.replicas.stop()
         with self._guard:
             stores, self._is_closed = list(self._stores.values()), True
             self._stores.clear()
@@ -140,6 +155,21 @@ class Deployment:
                 closing.callback(self.search_models.close)
             for store in stores:
                 closing.callback(store.close)
+
+    def _open_replicas(self) -> "Replicas":
+        from hitherto.record.postgres import PostgresArchive
+        from hitherto.space.replicas import Replicas
+
+        assert isinstance(self.archive, PostgresArchive)
+        return Replicas(self, self.archive)
+
+    def _open(self, space_id: str) -> Store:
+        if self.replicas:
+            store: Store = self.replicas.open(space_id)
+        else:
+            store = Store(space_id, self.archive, self.settings)
+        store.on_commit = partial(self._embedding.request, space_id)
+        return store
 
     def _release(self, space_id: str) -> list[Store]:
         with self._guard:

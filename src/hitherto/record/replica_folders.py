@@ -1,0 +1,131 @@
+"""The replicas on one machine's disk: which there are, how large, and removing one safely."""
+
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from hitherto.record import disk
+from hitherto.record.data_folder import DataFolder
+from hitherto.record.postgres_replica import read_mark
+from hitherto.record.segments import REPLICA_MARK
+
+_NOTE = ".index/replica.json"
+# Spaces share lock files, so that a million of them do not leave a million behind.
+_LOCK_FILES = 4096
+_ABANDONED_SECONDS = 60
+
+
+class Replica(NamedTuple):
+    space_id: str
+    first_hash: str
+    # How many redactions its segment files have, and how many all else was last seen to have.
+    redactions: int
+    scrubbed: int
+    used_at: int
+    size: int
+
+
+class ReplicaFolders:
+    """A folder with no replica's mark may be the only copy of a ledger, and is left alone."""
+
+    def __init__(self, local: DataFolder) -> None:
+        self._local = local
+
+    def all(self) -> Iterator[Replica]:
+        """Only those that were used since the last look are measured again."""
+        for name in disk.names_in(self._local.spaces):
+            folder = self._local.spaces / name
+            # Another process may remove it at any moment.
+            with suppress(FileNotFoundError, NotADirectoryError):
+                if name.startswith(disk.DOOMED_PREFIX):
+                    _remove_if_abandoned(folder)
+                elif replica := self._look_at(folder):
+                    yield replica
+
+    @contextmanager
+    def in_use(self, space_id: str) -> Iterator[None]:
+        """No process evicts the space meanwhile."""
+        with self._use_lock(space_id, alone=False):
+            try:
+                yield
+            finally:
+                self.touch(space_id)
+
+    def touch(self, space_id: str) -> None:
+        now = time.time_ns()
+        with suppress(FileNotFoundError):
+            os.utime(self._local.folder(space_id) / REPLICA_MARK, ns=(now, now))
+
+    def note(self, replica: Replica) -> None:
+        """Keep what is known of it for the next look. Losing this costs only time."""
+        kept = {name: getattr(replica, name) for name in ("scrubbed", "used_at", "size")}
+        with suppress(FileNotFoundError):
+            (self._local.folder(replica.space_id) / _NOTE).write_text(json.dumps(kept))
+
+    def evict(self, space_id: str) -> bool:
+        """False if a process has the space open."""
+        folder = self._local.folder(space_id)
+        doomed = disk.doomed_name(folder)
+        with self._local.lock_space(space_id), disk.disk_errors("delete", folder):
+            disk.remove_tree(doomed)
+            try:
+                with self._use_lock(space_id, alone=True):
+                    if read_mark(folder) is None:
+                        return not folder.exists()
+                    disk.check_not_a_link(folder)
+                    folder.rename(doomed)
+            except BlockingIOError:
+                return False
+            disk.remove_tree(doomed)
+        return True
+
+    def _look_at(self, folder: Path) -> Replica | None:
+        mark = read_mark(folder)
+        if mark is None or self._local.folder(mark.space) != folder:
+            return None
+        used_at, redactions = (folder / REPLICA_MARK).stat().st_mtime_ns, mark.redactions.values()
+        replica = Replica(mark.space, mark.first_hash, sum(redactions), 0, 0, 0)
+        with suppress(FileNotFoundError, ValueError, TypeError):
+            replica = replica._replace(**json.loads((folder / _NOTE).read_bytes()))
+        if replica.used_at != used_at:
+            replica = replica._replace(used_at=used_at, size=size_on_disk(folder))
+            self.note(replica)
+        return replica
+
+    @contextmanager
+    def _use_lock(self, space_id: str, alone: bool) -> Iterator[None]:
+        with ExitStack() as held:
+            # Windows has no shared lock, but refuses to rename a folder that holds an open file.
+            if sys.platform != "win32":
+                import fcntl
+
+                number = crc32(space_id.encode()) % _LOCK_FILES
+                path = self._local.data / "locks" / f"replicas-{number}.lock"
+                with disk.disk_errors("lock", path):
+                    disk.make_folder(path.parent)
+                    file = held.enter_context(path.open("ab"))
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+            yield
+
+
+def size_on_disk(folder: Path) -> int:
+    """In blocks, where the system tells them: most pages are far smaller than one."""
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in (".", *names):
+            with suppress(FileNotFoundError):
+                stat = os.lstat(f"{parent}/{name}")
+                total += max(stat.st_size, getattr(stat, "st_blocks", 0) * 512)
+    return total
+
+
+def _remove_if_abandoned(doomed: Path) -> None:
+    if time.time() - doomed.stat().st_ctime > _ABANDONED_SECONDS:
+        shutil.rmtree(doomed)

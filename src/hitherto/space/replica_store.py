@@ -1,0 +1,126 @@
+"""An open space whose ledger is in PostgreSQL, so that its folder is only a copy."""
+
+import logging
+from contextlib import ExitStack
+from sqlite3 import Connection
+
+from hitherto.errors import Unavailable
+from hitherto.exporters.pages.files import Files
+from hitherto.exporters.pages.pages import Pages
+from hitherto.index.database import State, read_state
+from hitherto.index.view import View
+from hitherto.record.postgres import PostgresArchive
+from hitherto.record.segments import Segments
+from hitherto.settings import Settings
+from hitherto.space.store import Store
+
+log = logging.getLogger("hitherto")
+
+
+class _ReadOnlyFiles(Files):
+    def is_touched(self, path: str) -> bool:
+        return False
+
+
+class _ReadOnlyPages(Pages):
+    """An edit would reach one node only, so none is kept and none is committed."""
+
+    def edited_ontology(self, view: View) -> None:
+        return None
+
+
+class ReplicaStore(Store):
+    """The folder cannot be evicted until this is closed."""
+
+    archive: PostgresArchive
+
+    def __init__(self, space_id: str, archive: PostgresArchive, settings: Settings) -> None:
+        super().__init__(space_id, archive, settings)
+        self.pages = _ReadOnlyPages(self.folder)
+        self.pages.files = _ReadOnlyFiles(self.folder)
+        self._segments = Segments(self.folder)
+        self._is_closed = False
+        self._held = ExitStack()
+        self._held.enter_context(archive.replicas.in_use(space_id))
+
+    def refresh(self) -> None:
+        """Catch up as before a read, with no lock if there is nothing to do."""
+
+        def read() -> None:
+            with self.snapshot():
+                return
+
+        self.repairing(read)
+
+    def write_pages(self, view: View) -> None:
+        self._copy_commit(view)
+        super().write_pages(view)
+
+    def leave_pages_due(self, view: View) -> None:
+        self._copy_commit(view)
+        super().leave_pages_due(view)
+
+    def rebuild(self) -> None:
+        """The segment files are made again too, since they are not the ledger."""
+        with self.ledger.lock():
+            self.archive.forget_segments(self.space_id)
+            super().rebuild()
+
+    def close(self) -> None:
+        try:
+            super().close()
+        except Unavailable as error:
+            log.warning("The pages in %s stay behind until its next use: %s", self.folder, error)
+        finally:
+            self._is_closed = True
+            self._held.close()
+
+    def _is_level(self, db: Connection, state: State) -> bool:
+        return super()._is_level(db, state) and self._segments.ends_at(state.position)
+
+    def _caught_up(self, stack: ExitStack) -> View:
+        if self.folder.exists() and not self.ledger.exists():
+            with self.ledger.lock():
+                self.repairing(self._follow_ledger)
+        return super()._caught_up(stack)
+
+    def _catch_up(self, afresh: bool) -> None:
+        with self.index.transaction() as db:
+            state = read_state(db)
+            if state and not afresh and self._is_level(db, state):
+                return
+        self._follow_ledger()
+        super()._catch_up(afresh)
+
+    def _write_lagging_pages(self) -> None:
+        if not self._is_closed:
+            super()._write_lagging_pages()
+
+    def _follow_ledger(self) -> None:
+        """Copy the new commits. All that was made from a space since deleted goes first."""
+        if is_deleted := self._indexes_a_deleted_space():
+            self.let_go()
+        if self.archive.update_replica(self.space_id):
+            self.let_go()
+        elif is_deleted:
+            # The folder lacked its mark, which would have told.
+            self.archive.local.delete(self.space_id)
+            self.archive.update_replica(self.space_id)
+
+    def _indexes_a_deleted_space(self) -> bool:
+        """The first commit's hash covers the space's UUID, which no later space has."""
+        with self.index.transaction() as db:
+            sql = "SELECT hash FROM commits WHERE number = 1"
+            indexed = db.execute(sql).fetchone() if read_state(db) else None
+        if indexed is None:
+            return False
+        first = self.archive.ledger(self.space_id).position(1)
+        return first is None or first.hash != indexed[0]
+
+    def _copy_commit(self, view: View) -> None:
+        """The commit is durable by now, so a failure is a warning. The next read tries again."""
+        try:
+            if not self._segments.ends_at(self.state(view.db).position):
+                self.archive.update_replica(self.space_id)
+        except Unavailable as error:
+            log.warning("Commit %d is stored, but not in %s: %s", view.known, self.folder, error)
