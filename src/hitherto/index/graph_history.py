@@ -52,7 +52,8 @@ def build_history(
     """`degrees` has each entity to list, with its number of neighbours."""
     entities = _entities(view, degrees)
     commits = {number for v in versions for number in (v.since, v.until) if number <= view.known}
-    predicates = {view.predicates[number] for number in {v.predicate for v in versions}}
+    used = {version.predicate for version in versions}
+    predicates = {name for number, name in view.predicates().items() if number in used}
     return GraphHistory(
         entities=list(entities.values()),
         versions=_versions(view, sorted(versions, key=Version.time_order), entities),
@@ -88,13 +89,14 @@ def _versions(
     rivals = {v.entry: load(v.conflicts) for v in versions if v.conflicts}
     facts = {v.fact for v in versions}.union(*rivals.values())
     ids = dict(view.rows(f"SELECT entry, id FROM facts WHERE entry IN {EACH}", each(facts)))
+    predicates = view.predicates()
     terms = each({v.object for v in versions if v.is_value})
     values = dict(view.rows(f"SELECT entry, text FROM terms WHERE entry IN {EACH}", terms))
     return [
         HistoryVersion(
             fact_id=ids[v.fact],
             subject_id=entities[v.subject].id,
-            predicate=view.predicates[v.predicate],
+            predicate=predicates[v.predicate],
             object_id=None if v.is_value else entities[v.object].id,
             object=values[v.object] if v.is_value else entities[v.object].name,
             start=_span(v.start, round_up=False),

@@ -1,0 +1,53 @@
+import { useEffect, useState } from "preact/hooks";
+import { ApiError, messageOf } from "./api/client";
+import { Failure, Loading } from "./parts/states";
+import { Shell } from "./Shell";
+import { useLoad } from "./state/load";
+import { forgetKey, openSession, redeem, type Session, storedKey, storeKey } from "./state/session";
+import { SignIn } from "./views/SignIn";
+
+export function App({ handover }: { handover: string | null }) {
+  const [session, setSession] = useState<Session | null>(null);
+  const [refusal, setRefusal] = useState<string>();
+
+  function signOut(why?: string) {
+    forgetKey();
+    setRefusal(why);
+    setSession(null);
+  }
+
+  async function signIn(key: string, remember: boolean) {
+    setRefusal(undefined);
+    setSession(await openSession(key, signOut));
+    storeKey(key, remember);
+  }
+
+  async function resume() {
+    try {
+      // Kept beyond the tab, so that the demo's links open in others. It expires within a day.
+      if (handover) await redeem(handover).then((key) => storeKey(key, true), noteSpentLink);
+      const key = storedKey();
+      if (key) setSession(await openSession(key, signOut));
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 401)) throw error;
+      signOut(error.message);
+    }
+  }
+
+  function noteSpentLink(error: unknown) {
+    setRefusal(`This sign-in link works only once. ${messageOf(error)}`);
+  }
+
+  const resumed = useLoad("once", resume);
+  useEffect(() => {
+    if (!session) document.title = "Hitherto";
+  }, [session]);
+
+  if (session) return <Shell session={session} onSignOut={() => signOut()} />;
+  if (!resumed.loading && !resumed.error) return <SignIn refusal={refusal} onSignIn={signIn} />;
+  return (
+    <main class="centred">
+      {resumed.loading ? <Loading what="Signing in" /> : <Failure {...resumed} />}
+    </main>
+  );
+}

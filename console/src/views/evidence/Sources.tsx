@@ -1,0 +1,137 @@
+import { useState } from "preact/hooks";
+import type { Api } from "../../api/client";
+import type { Message, Page, Testimony } from "../../api/types";
+import { Triple } from "../../parts/facts";
+import { Await } from "../../parts/states";
+import { useLoad } from "../../state/load";
+import { useSpace } from "../../state/space";
+import { dateWords, timeWords, windowWords } from "../../time/words";
+
+// Each conversation shown is one more read, so later sources start as their quote alone.
+const OPEN_AT_FIRST = 3;
+const MORE_TURNS = 5;
+const VERBS = { holds: "Stated", ended: "Ended", never: "Denied" };
+
+export function Sources(props: { title: string; sources: Testimony[]; isPast?: boolean }) {
+  const { title, sources } = props;
+  if (!sources.length) return null;
+  return (
+    <section>
+      <h3>
+        {props.isPast ? title.replace(" is ", " was ") : title}{" "}
+        <span class="count">{sources.length}</span>
+      </h3>
+      {sources.map((source, n) => (
+        <Source key={`${source.path} ${source.line}`} source={source} isOpen={n < OPEN_AT_FIRST} />
+      ))}
+    </section>
+  );
+}
+
+function Source({ source, isOpen }: { source: Testimony; isOpen: boolean }) {
+  const { zone } = useSpace();
+  const [reach, setReach] = useState(isOpen ? 1 : 0);
+  const origin =
+    source.conversation ?? source.source ?? (source.pinned ? "An edit" : "A direct claim");
+  const reader = source.model ?? source.extractor;
+  return (
+    <div class="source">
+      <header>
+        <bdi>{origin}</bdi> <small>{dateWords(source.at, zone)}</small>
+      </header>
+      {source.message_id === null ? (
+        <p>
+          {VERBS[source.kind]}: <Triple {...source} />,{" "}
+          {windowWords(source.valid_from, source.valid_to, zone)}
+        </p>
+      ) : (
+        <Thread source={source} reach={reach} onMore={() => setReach(reach + MORE_TURNS)} />
+      )}
+      {source.record && <pre>{JSON.stringify(source.record, null, 2)}</pre>}
+      {source.reason && <p>Reason: {source.reason}</p>}
+      <footer>
+        {reader && `Extracted by ${reader}. `}Recorded by {source.actor}
+        {source.on_behalf_of && ` for ${source.on_behalf_of}`} on{" "}
+        {timeWords(source.recorded_at, zone)}, at{" "}
+        <code>
+          {source.path}:{source.line}
+        </code>
+      </footer>
+    </div>
+  );
+}
+
+function Thread(props: { source: Testimony; reach: number; onMore: () => void }) {
+  const { source, reach } = props;
+  const { api } = useSpace();
+  const loaded = useLoad(reach ? "once" : null, (signal) => conversationOf(api, source, signal));
+  const more = (
+    <button type="button" class="link" onClick={props.onMore}>
+      More of the conversation
+    </button>
+  );
+  const alone = (
+    <Turn speaker={source.speaker} text={source.quote ?? ""} quote={source.quote} isCited />
+  );
+  if (!reach) return [alone, more];
+  return (
+    <Await loaded={loaded} what="Opening the conversation">
+      {(messages) => {
+        const index = messages.findIndex(({ id }) => id === source.message_id);
+        if (index < 0) return alone;
+        const shown = messages.slice(Math.max(0, index - reach), index + reach + 1);
+        return (
+          <>
+            {shown.map(({ id, speaker, role, text }) => (
+              <Turn
+                key={id}
+                speaker={speaker ?? role}
+                text={text}
+                quote={source.quote}
+                isCited={id === source.message_id}
+              />
+            ))}
+            {shown.length < messages.length && more}
+          </>
+        );
+      }}
+    </Await>
+  );
+}
+
+/** The conversation, as far as the page that holds the cited message. */
+async function conversationOf(api: Api, source: Testimony, signal: AbortSignal) {
+  const messages: Message[] = [];
+  let cursor: string | null = null;
+  do {
+    const query = { conversation: source.conversation, cursor };
+    const page: Page<Message> = await api.get("messages", query, signal);
+    messages.push(...page.items);
+    cursor = page.items.some(({ id }) => id === source.message_id) ? null : page.next_cursor;
+  } while (cursor);
+  return messages;
+}
+
+function Turn(props: {
+  speaker: string | null;
+  text: string;
+  quote: string | null;
+  isCited: boolean;
+}) {
+  const { text, quote, isCited } = props;
+  const start = isCited && quote ? text.indexOf(quote) : -1;
+  return (
+    <p class={isCited ? "turn cited" : "turn"}>
+      <bdi class="speaker">{props.speaker}</bdi>
+      {quote && start >= 0 ? (
+        <span dir="auto">
+          {text.slice(0, start)}
+          <mark>{quote}</mark>
+          {text.slice(start + quote.length)}
+        </span>
+      ) : (
+        <span dir="auto">{text}</span>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,89 @@
+import type { Answer, Hit } from "../../api/types";
+import { FactList } from "../../parts/facts";
+import { Await } from "../../parts/states";
+import { go, href } from "../../state/route";
+import { useSpace } from "../../state/space";
+import { counted, dateWords } from "../../time/words";
+import type { Questions } from "./questions";
+
+export function AskPanel({ question, questions }: { question: string; questions: Questions }) {
+  const { answer, hits } = questions;
+  return (
+    <>
+      <form
+        class="ask"
+        onSubmit={(event) => {
+          event.preventDefault();
+          go({ q: String(new FormData(event.currentTarget).get("q")).trim() || null });
+        }}
+      >
+        <Question key={question} question={question} />
+        <button type="submit" class="primary" aria-busy={answer.loading}>
+          Ask
+        </button>
+      </form>
+      {question ? (
+        <div aria-live="polite">
+          <Await loaded={answer} what="Asking">
+            {(data) => <Answered answer={data} />}
+          </Await>
+          <h3>Search results</h3>
+          <Await loaded={hits} what="Searching">
+            {({ items, notice }) => (
+              <>
+                {!items.length && <p class="quiet">Nothing matches those words at this time.</p>}
+                {items.map((hit, n) => (
+                  <Found key={`${n} ${hit.text}`} hit={hit} />
+                ))}
+                {notice && <small>{notice}</small>}
+              </>
+            )}
+          </Await>
+        </div>
+      ) : (
+        <p class="quiet">
+          Ask who, where, when or why, or just type some words. The facts that answer light up in
+          the graph, and both sliders apply.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Question({ question }: { question: string }) {
+  const label = "Ask or search";
+  return <input name="q" aria-label={label} placeholder={label} defaultValue={question} />;
+}
+
+function Answered({ answer }: { answer: Answer }) {
+  return (
+    <>
+      <p class={answer.answered ? "answer" : "answer unknown"}>{answer.text}</p>
+      <FactList facts={answer.facts} />
+      {answer.via.length > 0 && <h3>By way of</h3>}
+      <FactList facts={answer.via} />
+      {answer.model && <small>The question was read by {answer.model}.</small>}
+      {answer.pending > 0 && <small>{counted(answer.pending, "message")} not yet extracted.</small>}
+    </>
+  );
+}
+
+function Found({ hit }: { hit: Hit }) {
+  const { zone } = useSpace();
+  if (hit.fact) return <FactList facts={[hit.fact]} />;
+  if (hit.entity) {
+    return (
+      <a class="fact" href={href({ entity: hit.entity.id, panel: null })}>
+        <bdi class="triple">{hit.entity.name}</bdi> <small>{hit.entity.type ?? "entity"}</small>
+      </a>
+    );
+  }
+  const about = [hit.speaker ?? hit.kind, hit.conversation, hit.at && dateWords(hit.at, zone)];
+  return (
+    <div class="hit">
+      <p dir="auto">{hit.passage ?? hit.text}</p>
+      <small>{about.filter(Boolean).join(" · ")}</small>{" "}
+      {hit.outdated && <span class="badge corrected">since changed</span>}
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+import { useMemo, useState } from "preact/hooks";
+import type { History } from "../../api/types";
+import { FactRow } from "../../parts/facts";
+import { Icon } from "../../parts/Icon";
+import { Await, Empty } from "../../parts/states";
+import { asOfWords } from "../../parts/TimeDeck";
+import { go, href } from "../../state/route";
+import { changeIn, type Lens, look, type Seen } from "../../time/lens";
+import { counted } from "../../time/words";
+import { useEntityHistory } from "../timeline/entityHistory";
+
+const FIRST_ROWS = 20;
+const GROUPS = ["Since corrected", "In conflict", "Began", "Ended", "True"] as const;
+
+/** What the canvas shows, as a list that a keyboard or a screen reader can walk. */
+export function FactsPanel(props: { history: History; seen: Seen[]; lens: Lens }) {
+  const { history, seen, lens } = props;
+  const names = useMemo(() => new Map(history.entities.map((e) => [e.id, e.name])), [history]);
+  const [isWhole, setWhole] = useState(false);
+  const when = asOfWords(lens, history.time_zone);
+  if (!seen.length) {
+    return (
+      <Empty title="Nothing here at this time">
+        <p>Move a slider, or look at all time.</p>
+        <a href={href({ as_of: "all", known_at: null, only: null })}>Show all time</a>
+      </Empty>
+    );
+  }
+  const groups = GROUPS.map((title) => ({
+    title: title === "True" ? `True · ${when}` : title,
+    rows: seen.filter((one) => groupOf(one, lens) === title).reverse(),
+  })).filter(({ rows }) => rows.length);
+  return (
+    <>
+      {groups.map(({ title, rows }) => (
+        <section key={title.split(" ")[0]}>
+          <h3>
+            {title} <span class="count">{rows.length}</span>
+          </h3>
+          <ul class="facts">
+            {rows.slice(0, isWhole ? undefined : FIRST_ROWS).map(({ version, mark }) => (
+              <FactRow
+                key={version.fact_id}
+                id={version.fact_id}
+                subject={names.get(version.subject_id) ?? ""}
+                predicate={history.phrases[version.predicate] ?? version.predicate}
+                object={version.object}
+                from={version.start?.said}
+                to={version.end?.said}
+                kind={mark}
+              />
+            ))}
+          </ul>
+        </section>
+      ))}
+      {!isWhole && groups.some(({ rows }) => rows.length > FIRST_ROWS) && (
+        <button type="button" onClick={() => setWhole(true)}>
+          List all {counted(seen.length, "fact")}
+        </button>
+      )}
+    </>
+  );
+}
+
+function groupOf({ version, mark }: Seen, lens: Lens): (typeof GROUPS)[number] {
+  if (mark === "corrected" || mark === "learned") return "Since corrected";
+  if (mark === "conflict") return "In conflict";
+  const change = changeIn(version, lens.period);
+  return change ? ({ began: "Began", ended: "Ended" } as const)[change] : "True";
+}
+
+export function EntityPanel(props: { id: string; lens: Lens; opened: string[] }) {
+  const { id, lens, opened } = props;
+  const isOpen = opened.includes(id);
+  const toggle = () => go({ open: isOpen ? opened.filter((one) => one !== id) : [...opened, id] });
+  return (
+    <>
+      <a class="back" href={href({ entity: null })}>
+        <Icon name="back" /> All facts
+      </a>
+      <Await loaded={useEntityHistory(id)} what="Reading its facts">
+        {({ entity, history }) =>
+          entity ? (
+            <>
+              <h2 class="headline">
+                <bdi>{entity.name}</bdi>
+              </h2>
+              <p class="quiet">
+                {[entity.type, counted(entity.neighbors, "neighbour"), ...entity.aliases]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </p>
+              <div class="buttons">
+                <a class="button" href={href({ entity: id }, "timeline")}>
+                  See timeline
+                </a>
+                <button type="button" onClick={toggle}>
+                  {isOpen ? "Collapse" : "Expand"}
+                </button>
+                <a class="button" href={href({ panel: "path", from: id, entity: null })}>
+                  Path from here
+                </a>
+              </div>
+              <FactsPanel history={history} seen={look(history.versions, lens)} lens={lens} />
+            </>
+          ) : (
+            <Empty title="No such entity">
+              <p>This space knows no “{id}”.</p>
+            </Empty>
+          )
+        }
+      </Await>
+    </>
+  );
+}

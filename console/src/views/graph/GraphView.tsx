@@ -1,0 +1,177 @@
+import { useMemo } from "preact/hooks";
+import type { Fact, History } from "../../api/types";
+import { Legend } from "../../parts/facts";
+import { Await, Empty } from "../../parts/states";
+import { TimeDeck } from "../../parts/TimeDeck";
+import { go, href, useRoute } from "../../state/route";
+import { useRead, useSpace } from "../../state/space";
+import { look, readLens, type Seen } from "../../time/lens";
+import { counted } from "../../time/words";
+import { EvidencePanel, useEvidence } from "../evidence/EvidencePanel";
+import { AskPanel } from "./AskPanel";
+import { Canvas } from "./Canvas";
+import { EntityPanel, FactsPanel } from "./FactsPanel";
+import { PathPanel } from "./PathPanel";
+import { useQuestions } from "./questions";
+import { classesOf } from "./scene";
+import { Toolbar } from "./Toolbar";
+
+const CENTRAL = 60;
+const MOST_CENTRAL = 480;
+const MOST_CITED = 60;
+const PANELS = [
+  [null, "Facts"],
+  ["ask", "Ask"],
+  ["path", "Path"],
+] as const;
+const MARKS: [string, string][] = [
+  ["held", "true"],
+  ["began", "began"],
+  ["uncertain", "perhaps"],
+  ["planned", "planned"],
+  ["conflict", "conflict"],
+  ["corrected", "since corrected"],
+];
+
+export function GraphView() {
+  const { params } = useRoute();
+  const questions = useQuestions(params);
+  const evidence = useEvidence(params.get("fact"));
+  const lit = evidence.data ? [evidence.data.fact] : questions.cited;
+  const central = Math.min(Number(params.get("central") ?? CENTRAL) || 0, MOST_CENTRAL);
+  // The chosen entity goes first, so that `named` starts with its id even if the URL has a name.
+  const asked = ["entity", "from", "to"].flatMap((name) => params.get(name) || []);
+  const entities = [...new Set([...asked, ...endsOf(lit.slice(0, MOST_CITED))])];
+  const loaded = useRead<History>("graph_history", {
+    central,
+    entities,
+    around: params.getAll("open"),
+  });
+  return (
+    <>
+      <h1 class="unseen">Graph</h1>
+      <Await loaded={loaded} what="Drawing the graph">
+        {(history) =>
+          history.entity_count ? (
+            <Workspace {...{ history, params, questions, evidence, lit, central }} />
+          ) : (
+            <EmptySpace />
+          )
+        }
+      </Await>
+    </>
+  );
+}
+
+function Workspace(props: {
+  history: History;
+  params: URLSearchParams;
+  questions: ReturnType<typeof useQuestions>;
+  evidence: ReturnType<typeof useEvidence>;
+  lit: Fact[];
+  central: number;
+}) {
+  const { history, params, questions, lit } = props;
+  const [panel, entity, fact] = [params.get("panel"), params.get("entity"), params.get("fact")];
+  const [only, opened] = [params.getAll("only"), params.getAll("open")];
+  const links = useMemo(() => history.versions.filter((one) => one.object_id), [history]);
+  const lens = readLens(history, params.get("as_of"), params.get("known_at"));
+  const seen = look(links, lens).filter(
+    ({ version }) => !only.length || only.includes(version.predicate),
+  );
+  const chosen = history.entities.find(({ id }) => id === entity)?.id ?? history.named[0];
+  const classes = classesOf(history, seen, lens, {
+    entity: entity && !panel ? chosen : null,
+    lit: new Set(lit.map(({ id }) => id)),
+    litEntities: new Set(endsOf(lit)),
+  });
+
+  function onEntity(id: string) {
+    if (panel !== "path" || fact) go({ entity: id, fact: null, panel: null });
+    else go(params.has("from") && !params.has("to") ? { to: id } : { from: id, to: null });
+  }
+
+  function content() {
+    if (fact) return <EvidencePanel key={fact} id={fact} evidence={props.evidence} />;
+    if (panel === "ask") return <AskPanel question={params.get("q") ?? ""} questions={questions} />;
+    if (panel === "path") return <PathPanel {...{ history, params }} paths={questions.paths} />;
+    if (entity) return <EntityPanel key={entity} id={entity} lens={lens} opened={opened} />;
+    return <FactsPanel {...{ history, seen, lens }} />;
+  }
+
+  return (
+    <div class="workspace">
+      <div class="stage">
+        <Toolbar history={history} only={only} />
+        <div class="drawing">
+          <Canvas
+            history={history}
+            classes={classes}
+            description={`A graph of ${counted(seen.length, "fact")}, which the Facts panel lists.`}
+            onEntity={onEntity}
+            onExpand={(id) => go({ open: [...new Set([...opened, id])] })}
+            onFact={(id) => go({ fact: id })}
+            onNothing={() => (entity || fact) && go({ entity: null, fact: null })}
+          />
+        </div>
+        <div class="caption">
+          <Extent history={history} seen={seen} central={props.central} />
+          <Legend marks={MARKS} />
+        </div>
+      </div>
+      <TimeDeck history={history} lens={lens} />
+      <aside class="panel" aria-label="Details">
+        <nav class="tabs" aria-label="Panels">
+          {PANELS.map(([id, title]) => (
+            <a
+              key={title}
+              href={href({ panel: id, fact: null })}
+              aria-current={id === panel && !fact ? "true" : undefined}
+            >
+              {title}
+            </a>
+          ))}
+        </nav>
+        <div class="panel-body" key={fact ?? panel}>
+          {content()}
+        </div>
+      </aside>
+    </div>
+  );
+}
+
+/** How much is drawn, and what is left out. */
+function Extent({ history, seen, central }: { history: History; seen: Seen[]; central: number }) {
+  const left = history.entity_count - history.entities.length;
+  const facts = seen.filter(({ mark }) => mark !== "learned").length;
+  return (
+    <p class="extent">
+      {counted(facts, "link")} among {counted(history.entities.length, "entity", "entities")}.{" "}
+      {left > 0 && `${left.toLocaleString("en")} less central are left out. `}
+      {left > 0 && central < MOST_CENTRAL && (
+        <a href={href({ central: String(central * 2 || CENTRAL) })}>Show more</a>
+      )}
+      {history.truncated && " The oldest versions are left out."}
+    </p>
+  );
+}
+
+export function EmptySpace() {
+  const { id, canWrite } = useSpace();
+  return (
+    <Empty title="No facts yet">
+      <p>
+        When a conversation is added to <bdi>{id}</bdi>, its facts appear here.
+      </p>
+      {canWrite && (
+        <a class="button primary" href={href({}, "add")}>
+          Add a conversation
+        </a>
+      )}
+    </Empty>
+  );
+}
+
+function endsOf(facts: Fact[]): string[] {
+  return facts.flatMap(({ subject_id, object_id }) => [subject_id, object_id ?? []].flat());
+}

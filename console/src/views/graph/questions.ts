@@ -1,0 +1,38 @@
+// The reads whose facts are lit in the graph.
+import type { Answer, Fact, Hit, Page, Path } from "../../api/types";
+import { type Loaded, useSettled } from "../../state/load";
+import { useRead } from "../../state/space";
+
+export interface Questions {
+  answer: Loaded<Answer>;
+  hits: Loaded<Page<Hit>>;
+  paths: Loaded<Page<Path>>;
+  cited: Fact[];
+}
+
+export function useQuestions(params: URLSearchParams): Questions {
+  // These go to the server, and perhaps to a model, so they wait for a slider to come to rest.
+  const known_at = useSettled(params.get("known_at"), 300);
+  const as_of = useSettled(params.get("as_of"), 300) ?? (known_at && "now");
+  const times = { as_of, known_at };
+  const panel = params.get("panel");
+  const question = panel === "ask" ? params.get("q") : null;
+  const [source, target] = panel === "path" ? [params.get("from"), params.get("to")] : [];
+  const predicates = params.getAll("only");
+
+  const answer = useRead<Answer>("ask", question ? { question, ...times } : null);
+  const hits = useRead<Page<Hit>>("search", question ? { query: question, ...times } : null);
+  const paths = useRead<Page<Path>>(
+    "paths",
+    source && target ? { source, target, max_hops: 6, limit: 5, predicates, ...times } : null,
+  );
+  const found = hits.data?.items.flatMap((hit) => hit.fact ?? []) ?? [];
+  const answering = answer.data?.answered ? [...answer.data.facts, ...answer.data.via] : found;
+  const walked = paths.data?.items.flatMap((path) => path.facts) ?? [];
+  return {
+    answer,
+    hits,
+    paths,
+    cited: [...(answer.data || answer.error ? answering : []), ...walked],
+  };
+}

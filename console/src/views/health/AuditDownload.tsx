@@ -1,0 +1,46 @@
+import { Field, type Fields, Form } from "../../parts/forms";
+import { useRoute } from "../../state/route";
+import { useSpace } from "../../state/space";
+
+const KEPT_MS = 60_000;
+
+export function AuditDownload() {
+  const { api, id } = useSpace();
+  const { params } = useRoute();
+
+  async function download(query: Fields) {
+    const { text, commit } = await api.get<{ text: string; commit: number }>("audit", query);
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    link.download = `audit-${id}-commit-${commit}.${query.format === "html" ? "html" : "md"}`;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), KEPT_MS);
+  }
+  return (
+    <section class="card">
+      <h2>Audit report</h2>
+      <p class="quiet">What was believed, on whose word, and what has been corrected since.</p>
+      <Form submit="Download the report" onSubmit={download}>
+        <div class="fields">
+          <Field label="What was true" name="as_of" initial={params.get("as_of")} hint="today" />
+          <Field
+            label="As known on"
+            name="known_at"
+            initial={params.get("known_at")}
+            hint="latest"
+          />
+          <Field label="About" name="entity" hint="every entity" />
+        </div>
+        <fieldset class="buttons">
+          <legend class="unseen">Format</legend>
+          <label class="choice">
+            <input type="radio" name="format" value="html" defaultChecked /> HTML
+          </label>
+          <label class="choice">
+            <input type="radio" name="format" value="markdown" /> Markdown
+          </label>
+        </fieldset>
+      </Form>
+    </section>
+  );
+}

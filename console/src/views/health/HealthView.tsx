@@ -1,0 +1,107 @@
+import type { Diagnosis, Finding, Verification } from "../../api/types";
+import { Icon } from "../../parts/Icon";
+import { Await } from "../../parts/states";
+import { useLoad } from "../../state/load";
+import { href } from "../../state/route";
+import { useRead, useSpace } from "../../state/space";
+import { counted } from "../../time/words";
+import { AuditDownload } from "./AuditDownload";
+import { Jobs } from "./Jobs";
+
+export function HealthView() {
+  return (
+    <div class="page">
+      <h1>Health</h1>
+      <div class="columns">
+        <div>
+          <Verify />
+          <Jobs />
+          <AuditDownload />
+        </div>
+        <Doctor />
+      </div>
+    </div>
+  );
+}
+
+/** It reads the whole record, so it runs when asked and not at every commit. */
+function Verify() {
+  const { api } = useSpace();
+  const loaded = useLoad("once", (signal) => api.get<Verification>("verify", {}, signal));
+  return (
+    <section class="card">
+      <header>
+        <h2>The record</h2>
+        <button type="button" aria-busy={loaded.loading} onClick={loaded.retry}>
+          Verify again
+        </button>
+      </header>
+      <Await loaded={loaded} what="Verifying">
+        {({ ok, head, commit, checked, problems, problem_count, notices }) => (
+          <div role="status">
+            <p class={ok ? "verdict done" : "verdict failed"}>
+              <Icon name={ok ? "check" : "close"} />
+              {ok ? "Everything agrees" : counted(problem_count, "problem")}
+            </p>
+            <p class="quiet">
+              Checked {counted(checked.commits, "commit")}, {counted(checked.facts, "fact")} and{" "}
+              {counted(checked.quotes, "quote")}. {notices.join(" ")}
+            </p>
+            {head && (
+              <>
+                <h3>Hash of commit {commit}</h3>
+                <pre>{head}</pre>
+              </>
+            )}
+            {problems.map(({ message, path, line, command }) => (
+              <div key={`${path} ${line} ${message}`} class="item">
+                {message}
+                <small>{[path, line].filter(Boolean).join(":")}</small>
+                {command && <pre>{command}</pre>}
+              </div>
+            ))}
+          </div>
+        )}
+      </Await>
+    </section>
+  );
+}
+
+function Doctor() {
+  return (
+    <section class="card">
+      <h2>The doctor’s findings</h2>
+      <Await loaded={useRead<Diagnosis>("doctor")} what="Examining">
+        {({ findings, counts }) => {
+          const more = Object.values(counts).reduce((a, b) => a + b, 0) - findings.length;
+          return (
+            <>
+              {!findings.length && <p class="quiet">Nothing needs attention.</p>}
+              {findings.map((finding) => (
+                <Found key={finding.command + finding.message} finding={finding} />
+              ))}
+              {more > 0 && <small>And {more.toLocaleString("en")} more of these kinds.</small>}
+            </>
+          );
+        }}
+      </Await>
+    </section>
+  );
+}
+
+function Found({ finding }: { finding: Finding }) {
+  const { kind, message, command, fact_ids, is_error } = finding;
+  const [fact] = fact_ids;
+  const link = () => {
+    if (kind === "conflict" || kind === "duplicate")
+      return <a href={href({}, "review")}>Review it</a>;
+    return fact ? <a href={href({ fact }, "graph")}>See the evidence</a> : <pre>{command}</pre>;
+  };
+  return (
+    <div class="item">
+      <span class={is_error ? "badge failed" : `badge ${kind}`}>{kind.replace("_", "-")}</span>
+      <p>{message}</p>
+      {link()}
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import type { Diagnosis } from "../../api/types";
+import { Await } from "../../parts/states";
+import { useRead } from "../../state/space";
+import { counted } from "../../time/words";
+import { Conflict } from "./Conflict";
+import { Duplicates } from "./Duplicates";
+
+export function ReviewView() {
+  return (
+    <div class="page narrow">
+      <h1>What needs a person’s eye</h1>
+      <section class="card">
+        <h2>Conflicts</h2>
+        <Await loaded={useRead<Diagnosis>("doctor")} what="Looking for conflicts">
+          {(diagnosis) => <Conflicts diagnosis={diagnosis} />}
+        </Await>
+      </section>
+      <Duplicates />
+    </div>
+  );
+}
+
+function Conflicts({ diagnosis }: { diagnosis: Diagnosis }) {
+  const conflicts = diagnosis.findings.filter(({ kind }) => kind === "conflict");
+  const more = (diagnosis.counts.conflict ?? 0) - conflicts.length;
+  if (!conflicts.length) return <p class="quiet">No two facts contradict each other.</p>;
+  return (
+    <>
+      {conflicts.map(({ fact_ids: [one = "", other = ""] }) => (
+        <div key={one + other} class="item">
+          <Conflict ids={[one, other]} view="graph" />
+        </div>
+      ))}
+      {more > 0 && <small>{counted(more, "more conflict")} will show as these are settled.</small>}
+    </>
+  );
+}

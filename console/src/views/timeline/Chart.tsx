@@ -1,0 +1,106 @@
+import { useMemo } from "preact/hooks";
+import type { Entity, History } from "../../api/types";
+import { Badge } from "../../parts/facts";
+import { useWidth } from "../../parts/width";
+import { href } from "../../state/route";
+import type { Lens } from "../../time/lens";
+import { windowWords } from "../../time/words";
+import { type Axis, axisOf } from "./axis";
+import { type Bar, groupsOf } from "./bars";
+
+const percent = (value: number) => `${value}%`;
+
+export function Chart(props: {
+  entity: Entity;
+  history: History;
+  lens: Lens;
+  open: string | null;
+}) {
+  const { entity, history, lens } = props;
+  const [ref, width] = useWidth();
+  const axis = useMemo(() => axisOf(history, width), [history, width]);
+  const groups = groupsOf(history, entity.id, lens);
+  const [first, next] = [axis.at(lens.period.first), axis.at(lens.period.next)];
+  const today = axis.at(Date.parse(history.now));
+  return (
+    <div class="gantt">
+      <div class="axis" ref={ref} aria-hidden="true">
+        {axis.ticks.map(({ moment, label, isMajor }) => (
+          <span
+            key={moment}
+            class={isMajor ? "major" : ""}
+            style={{ left: percent(axis.at(moment)) }}
+          >
+            {label}
+          </span>
+        ))}
+      </div>
+      <div class="lanes">
+        <div class="grid" aria-hidden="true">
+          {axis.ticks.map(({ moment }) => (
+            <i key={moment} style={{ left: percent(axis.at(moment)) }} />
+          ))}
+          <div class="future" style={{ left: percent(today) }} />
+          {lens.asOf !== "all" && (
+            <div class="band" style={{ left: percent(first), width: percent(next - first) }} />
+          )}
+        </div>
+        {groups.map(({ title, isInward, bars }) => (
+          <section key={`${isInward} ${title}`} class="lane">
+            <h2>{isInward ? `… ${title} ${entity.name}` : title}</h2>
+            <ul>
+              {bars.map((bar) => (
+                <Row
+                  key={bar.version.fact_id}
+                  {...{ bar, axis }}
+                  zone={history.time_zone}
+                  isOpen={bar.version.fact_id === props.open}
+                />
+              ))}
+            </ul>
+          </section>
+        ))}
+        {!groups.length && <p class="empty">Nothing was known about it then.</p>}
+      </div>
+    </div>
+  );
+}
+
+/** A bar is solid where the fact surely held, and hatched across a coarse bound. */
+function Row({ bar, axis, zone, isOpen }: { bar: Bar; axis: Axis; zone: string; isOpen: boolean }) {
+  const { fact_id, start, end } = bar.version;
+  const left = start ? axis.at(start.earliest) : 0;
+  const right = end ? axis.at(end.latest) : 100;
+  const sureFrom = start ? axis.at(start.latest) : end ? axis.at(end.earliest) : 100;
+  const sureTo = Math.max(sureFrom, end ? axis.at(end.earliest) : 100);
+  const share = (from: number, to: number) => percent((100 * (to - from)) / (right - left || 1));
+  const classes = [
+    "bar",
+    bar.mark,
+    bar.isEnded && "over",
+    !end && "endless",
+    !bar.isHeld && "idle",
+  ];
+  // The words start at the bar, unless they would run off the right-hand edge.
+  const words =
+    left > 55 ? { right: percent(100 - right), textAlign: "right" } : { left: percent(left) };
+  return (
+    <li>
+      <a
+        class={classes.filter(Boolean).join(" ")}
+        href={href({ fact: fact_id })}
+        aria-current={isOpen ? "true" : undefined}
+        data-fact={fact_id}
+      >
+        <span class="words" style={{ ...words, maxWidth: percent(left > 55 ? right : 100 - left) }}>
+          <bdi>{bar.name}</bdi>{" "}
+          <small>{windowWords(start?.said, end?.said, zone, bar.mark === "planned")}</small>{" "}
+          <Badge kind={bar.mark} />
+        </span>
+        <span class="span" style={{ left: percent(left), width: percent(right - left) }}>
+          <i style={{ marginLeft: share(left, sureFrom), width: share(sureFrom, sureTo) }} />
+        </span>
+      </a>
+    </li>
+  );
+}
