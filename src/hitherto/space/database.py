@@ -60,6 +60,14 @@ class Hitherto:
             finish_deletions(self._deployment)
         atexit.register(self.close)
 
+    @classmethod
+    def _over(cls, deployment: Deployment) -> Self:
+        """For settings that the environment must not add to."""
+        db = cls.__new__(cls)
+        db._deployment = deployment
+        finish_deletions(deployment)
+        return db
+
     def __enter__(self) -> Self:
         return self
 
