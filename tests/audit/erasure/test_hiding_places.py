@@ -24,6 +24,13 @@ def test_endings_edits_and_their_reasons_go_with_their_fact(space, erase):
         space.why(fact.id)
 
 
+def test_only_the_reasons_of_what_goes_are_erased(space, erase):
+    say(space, "m1", "Nothing to find.", conversation="support", reason="hush import")
+    space.add_facts([claim("Ana", "uses", "Vim")], reason="support ticket 5")
+    erase("hush", conversation="support")
+    assert space.facts()[0].reason == "support ticket 5"
+
+
 def test_an_ending_outlives_its_anchor_if_the_fact_does(space, erase):
     space.add_entity("Brio")
     alias = [{"name": "Brio", "alias": "Zanzibar"}]

@@ -82,7 +82,12 @@ def add_side_entries(view: View, plan: Plan) -> None:
         )
         if is_drawn or mentions.found_in(list(fields.values())):
             gone.add(entry)
-    emptied = _commits(view, plan, "IN") - _commits(view, plan, "NOT IN")
+    extracted = {
+        since
+        for entry, since, run in view.documents("extraction")
+        if entry in runs and gone.issuperset(among(view, "messages", run["messages"]))
+    }
+    emptied = (extracted | _commits(view, plan, "IN")) - _commits(view, plan, "NOT IN")
     for entry, since, reason, who in view.rows(
         "SELECT entry, since, reason, on_behalf_of FROM purposes"
     ):

@@ -17,8 +17,10 @@ class Plan:
     remainders: dict[int, Fields] = field(default_factory=dict)
     # The names of the entity that was asked for, as entries.
     named: set[int] = field(default_factory=set)
-    # What must not be written again, not even in the erasure's own reason.
+    # The names that go, from other commits' reasons too.
     words: set[str] = field(default_factory=set)
+    # What else the target was called by. It is kept out of the erasure's own reason only.
+    labels: set[str] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
 
     def trim(self, entry: int, *fields: str) -> None:

@@ -68,4 +68,4 @@ def without_erased(view: View, plan: Plan, text: str | None) -> str | None:
         for erased in map(name_key, view.column(sql.format(table), each(plan.gone))):
             if erased.strip(".!?") in said or (len(said) >= _SHORTEST_QUOTE and said in erased):
                 return ERASED
-    return Mentions(plan.words).masked(text)
+    return Mentions(plan.words | plan.labels).masked(text)

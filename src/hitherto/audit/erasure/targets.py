@@ -15,7 +15,7 @@ def select(view: View, target: Target, before: int | None) -> Plan:
         select_entity(view, target.entity, plan)
     elif target.note is not None:
         plan.gone.update(view.column("SELECT entry FROM notes WHERE key = ?", target.note))
-        plan.words.add(target.note)
+        plan.labels.add(target.note)
     else:
         plan.gone.update(_messages(view, target, before, plan))
     if not plan.gone and not plan.trims and before is None:
@@ -34,14 +34,15 @@ def _messages(view: View, target: Target, before: int | None, plan: Plan) -> lis
     if target.speaker is not None:
         speakers = _spellings(view, target.speaker)
         rows = [row for row in rows if row[2:] in speakers]
-        plan.words.update(word for speaker in speakers for word in speaker if word)
+        kept_out = plan.words if target.given == ["speaker"] else plan.labels
+        kept_out.update(word for speaker in speakers for word in speaker if word)
     if target.message_id is not None and len(places := sorted({row[1] for row in rows})) > 1:
         raise InvalidInput(
             f"The message id {target.message_id[:80]!r} is in {len(places)} conversations. "
             f"Give one of them as `conversation`: {', '.join(places[:20])}"
         )
     if target.kind == "conversation" and target.conversation:
-        plan.words.add(target.conversation)
+        plan.labels.add(target.conversation)
     return [row[0] for row in rows]
 
 
