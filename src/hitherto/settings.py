@@ -63,6 +63,7 @@ class Settings(BaseSettings):
     embedding_model: str | None = None
     embed_in_background: bool = False
 
+    expire_interval_hours: float | None = Field(None, gt=0, le=8760)
     retention_days: float | None = Field(None, gt=0, le=365_000)
     retention_keep_facts: bool = True
     retention_interval_hours: float = Field(24, gt=0, le=8760)

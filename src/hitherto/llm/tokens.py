@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hitherto.llm.token_bound import token_bound
 from hitherto.settings import Settings
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def most_tokens(text: str) -> int:
     """
     path = _table_path()
     encoding = _encoding(path, True) if path.is_file() else None
-    return len(encoding.encode_ordinary(text)) if encoding else len(text.encode(errors="replace"))
+    return len(encoding.encode_ordinary(text)) if encoding else token_bound(text)
 
 
 def estimate_tokens(text: str) -> int:

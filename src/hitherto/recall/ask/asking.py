@@ -9,7 +9,7 @@ from hitherto.recall.ask.running import Runner
 from hitherto.recall.ask.senses import Vocabulary
 from hitherto.recall.ask.words import Unanswerable
 from hitherto.recall.memory import Memory
-from hitherto.timeline.answers import Answer, Query
+from hitherto.timeline.answers import Answer, Query, Step
 
 
 def answer_question(
@@ -49,4 +49,7 @@ def _answers(
             yield refusal(str(error))
         else:
             is_understood = True
-            yield run(query)
+            yield run(query.model_copy())
+            if query.read == "facts" and query.steps == [Step()] and query.as_of == "now":
+                # Nothing is true of it now, so "tell me about it" is about its past.
+                yield run(query.model_copy(update={"as_of": "all"}))

@@ -1,19 +1,22 @@
 """A clause made into a chain of steps."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from hitherto.index.entities import ambiguous
 from hitherto.recall.ask.choosing import Choice, choose
 from hitherto.recall.ask.marking import marks_of
-from hitherto.recall.ask.matching import Clause, best_matches
+from hitherto.recall.ask.matching import LIGHT_VERBS, Clause, best_matches
 from hitherto.recall.ask.senses import Vocabulary
 from hitherto.recall.ask.syntax import Slot, parse
 from hitherto.recall.ask.walking import Walker
-from hitherto.recall.ask.words import Token, Unanswerable
+from hitherto.recall.ask.words import Token, Unanswerable, stems
 from hitherto.recall.memory import Memory
-from hitherto.timeline.answers import Chain, Step
+from hitherto.timeline.answers import Chain, Hop, Step
 from hitherto.timeline.bounds import ALL_TIME
 
+_PICKS: tuple[Literal["first", "previous", "next", "last", "ended"], ...]
 _PICKS = ("first", "previous", "next", "last", "ended")
 
 
@@ -27,12 +30,19 @@ class Chainer:
     def __init__(self, memory: Memory, vocabulary: Vocabulary) -> None:
         self._view, self._vocabulary, self._walker = memory.view, vocabulary, Walker(memory)
 
-    def is_built_on(self, tokens: list[Token], at: int) -> bool:
-        """Whether the name at `at` is part of a longer phrase, as in "Ana's manager"."""
-        return len(parse(tokens, at, self._vocabulary).slots) > 1
+    def is_built_on(self, tokens: list[Token], name: Token) -> bool:
+        """Whether the name is part of a longer phrase, as in "Ana's manager"."""
+        return len(parse(tokens, tokens.index(name), self._vocabulary).slots) > 1
 
-    def phrase_end(self, tokens: list[Token], at: int) -> int:
-        return parse(tokens, at, self._vocabulary).end
+    def phrase_end(self, tokens: list[Token], name: Token) -> int:
+        return parse(tokens, tokens.index(name), self._vocabulary).end
+
+    def one_entity(self, name: Token) -> str:
+        if not name.entities:
+            raise Unanswerable(f"It does not say who {name.said!r} is.")
+        if len(name.entities) > 1:
+            raise ambiguous(self._view, name.said, sorted(self._walker.nodes(name.entities)))
+        return name.entities[0]
 
     def chain(self, tokens: list[Token], start: Token | None, targets: list[Token]) -> Chained:
         """The steps from `start`. The `targets` are names among the tokens too."""
@@ -42,46 +52,42 @@ class Chainer:
             tokens = _with_nobody(tokens, start)
         slots = parse(tokens, tokens.index(start), self._vocabulary).slots
         ends = [name for target in targets for name in target.entities or ()]
-        found = [self._through(slots, list(entities), ends) for entities in self._candidates(start)]
-        held = [chained for chained, is_held in found if is_held]
-        if len(held) > 1:
-            nodes = self._walker.nodes(name for one in held for name in one.chain.entities)
-            raise ambiguous(self._view, start.said, sorted(nodes))
-        return held[0] if held else found[0][0]
+        entities = list(start.entities or ())
+        if len(entities) < 2 or start.word == "and":
+            return self._through(slots, entities, ends)
+        # Of several entities with one name, only one may have such facts.
+        found = [self._through(slots, [entity], ends) for entity in entities]
+        held = [one for one in found if self._walker.walk(one.chain, ALL_TIME)] or found[:1]
+        self.one_entity(replace(start, entities=tuple(one.chain.entities[0] for one in held)))
+        return held[0]
 
     def holding(self, tokens: list[Token], start: Token | None, target: Token) -> Chain | None:
         """The chain to a target that the words leave out, if the record has it."""
         chain = self.chain([*tokens[:-1], target, tokens[-1]], start, [target]).chain
         return chain if self._walker.walk(chain, ALL_TIME) else None
 
-    @staticmethod
-    def _candidates(start: Token) -> list[tuple[str, ...]]:
-        """A name that fits several entities is tried as each. "Ana and Ben" is one start."""
-        entities = start.entities or ()
-        return [entities] if len(entities) < 2 or start.word == "and" else [(e,) for e in entities]
+    def steps_taken(self, chain: Chain) -> list[Step]:
+        """One step, by the predicates whose facts the chain reaches."""
+        names = self._view.predicates()
+        taken = {names[link.version.predicate] for link in self._walker.walk(chain, ALL_TIME)}
+        return [Step(hops=[Hop(predicate=name, direction="out") for name in sorted(taken)])]
 
-    def _through(
-        self, slots: list[Slot], entities: list[str], targets: list[str]
-    ) -> tuple[Chained, bool]:
-        chain, choice, is_held = Chain(entities=entities), None, True
+    def _through(self, slots: list[Slot], entities: list[str], targets: list[str]) -> Chained:
+        chain, choice = Chain(entities=entities), None
         for slot in slots:
             is_main = slot is slots[-1]
             if is_main and (light := self._as_light(slot, chain, bool(targets))) is not None:
                 chain.steps += light
-                _apply_marks(chain.steps, marks_of(slot.tokens))
-                break
-            choice = self._choice(slot, chain, targets if is_main else [])
-            is_held = is_held and choice.is_held
-            chain.steps += choice.steps
-            _apply_marks(chain.steps, marks_of(slot.tokens))
-            self._narrow(chain, choice, slot)
+            else:
+                choice = self._choice(slot, chain, targets if is_main else [])
+                chain.steps += choice.steps
+                self._narrow(chain, choice, slot)
+            _apply_marks(chain.steps[-1], marks_of(slot.tokens))
         marks = marks_of(slots[-1].tokens)
         chain.targets += targets
         chain.edge = "start" if "start" in marks else "end" if "end" in marks else None
         chain.edge = chain.edge or (choice.edge if choice else None)
-        if choice is None and entities:
-            is_held = bool(self._walker.hops_of(self._walker.nodes(entities)))
-        return Chained(chain, bool(choice and choice.is_event)), is_held
+        return Chained(chain, bool(choice and choice.is_event))
 
     def _held(self, chain: Chain) -> set[int] | None:
         if chain.steps:
@@ -90,113 +96,97 @@ class Chainer:
 
     def _as_light(self, slot: Slot, chain: Chain, has_targets: bool) -> list[Step] | None:
         """The steps for a main clause with no relation of its own; None if it has one."""
-        clause = Clause(slot.tokens)
+        clause, marks = Clause(slot.tokens), marks_of(slot.tokens)
         if clause.words or clause.prepositions - {"about", "for", "of"}:
             return None
         if clause.asking == "where":
-            if not chain.steps:
-                return None
-            # "Where is Ana's manager?" goes on, and "Where is Ana's home?" is there already.
-            found = choose(
-                best_matches(slot, self._vocabulary),
-                self._held(chain),
-                self._vocabulary,
-                self._walker,
-            )
-            is_there = (
-                any(hop in found.steps[0].hops for hop in chain.steps[-1].hops) if found else True
-            )
-            return found.steps if found and found.is_held and not is_there else []
-        if clause.light_verb != "be" and "about" not in clause.prepositions:
-            if clause.kinds or not (
-                has_targets or marks_of(slot.tokens) & {"belief", "past_belief"}
-            ):
-                return None
-        if chain.steps:
-            return []
-        if clause.kinds:
+            return self._whereabouts(slot, chain) if chain.steps else None
+        is_general = has_targets or "about" in clause.prepositions or "belief" in marks
+        if clause.light_verb != "be" and not is_general:
             return None
-        if not chain.entities and not has_targets and "changes" not in marks_of(slot.tokens):
+        if chain.steps or clause.kinds:
+            return [] if chain.steps else None
+        if not (chain.entities or has_targets or "changes" in marks):
             raise Unanswerable("The question names no entity or relation that it knows.")
+        if marks & {"start", "end"} and not has_targets:
+            return None
         return [Step()]
 
-    def _choice(self, slot: Slot, chain: Chain, targets: list[str]) -> Choice:
+    def _whereabouts(self, slot: Slot, chain: Chain) -> list[Step]:
+        """One more step for "Where is Ana's manager?", and none for "Where is Ana's home?"."""
         matches = best_matches(slot, self._vocabulary)
-        held = self._held(chain)
+        found = choose(matches, self._held(chain), self._vocabulary, self._walker)
+        places = {match.sense.predicate for match in matches}
+        is_there = any(hop.predicate in places for hop in chain.steps[-1].hops)
+        return found.steps if found and found.is_held and not is_there else []
+
+    def _choice(self, slot: Slot, chain: Chain, targets: list[str]) -> Choice:
+        matches, held = best_matches(slot, self._vocabulary), self._held(chain)
         if targets and held is not None:
-            # Of several relations that the words allow, those that join the two are meant.
-            joining = {name for name, _ in self._walker.hops_of(self._walker.nodes(targets))}
-            matches = [match for match in matches if match.sense.predicate in joining] or matches
+            # Of several relations that the words allow, those that the target has are meant.
+            its = {None, *(name for name, _ in self._walker.hops_of(self._walker.nodes(targets)))}
+            fitting = [match for match in matches if match.sense.predicate in its]
+            matches = fitting if any(match.sense.predicate for match in fitting) else matches
         if choice := choose(matches, held, self._vocabulary, self._walker):
             return choice
         words = [token for token in slot.tokens if token.is_content]
-        if unknown := _unknown_name(words):
+        if (unknown := _capitalised(words)) and not chain.entities:
             raise Unanswerable(f"It has no entity called {unknown!r}.")
-        said = " ".join(token.said or token.word for token in words)
-        raise Unanswerable(
-            f"It has no relation like {said!r}." if said else "It has no such relation."
-        )
+        like = f"relation like {_said(words)!r}" if words else "such relation"
+        raise Unanswerable(f"It has no {like}.")
 
     def _narrow(self, chain: Chain, choice: Choice, slot: Slot) -> None:
         """Words that named no relation must still be true of the answer."""
-        match, step = choice.match, chain.steps[-1]
-        if unknown := _unknown_name(match.left_over):
-            if Clause(slot.tokens).asking is not None or not chain.entities:
-                is_text = any(
-                    self._vocabulary.ontology.predicate(h.predicate).value for h in step.hops
-                )
-                if not is_text:
-                    raise Unanswerable(f"It has no entity called {unknown!r}.")
-        if match.left_over:
-            chain.about = " ".join(token.said or token.word for token in match.left_over)
-        asked = Clause(slot.tokens).kinds[-1:] if not slot.is_noun else slot.tokens[-1:]
-        if asked and asked[0].is_content:
-            links = self._walker.walk(chain, ALL_TIME)
-            is_light = match.sense.phrase.stems[0] in ("be", "have", "do") and match.kinds
-            if is_light or self._is_a_type(asked[0], links):
-                step.type = asked[0].word
+        match, step, clause = choice.match, chain.steps[-1], Clause(slot.tokens)
+        is_text = any(self._vocabulary.ontology.predicate(h.predicate).value for h in step.hops)
+        if (unknown := _capitalised(match.left_over)) and not is_text:
+            if clause.asking or not chain.entities:
+                raise Unanswerable(f"It has no entity called {unknown!r}.")
+            chain.targets.append(unknown)
+        elif match.left_over:
+            chain.about = _said(match.left_over)
+        for asked in slot.tokens[-1:] if slot.is_noun else clause.kinds[-1:]:
+            is_all_it_says = match.sense.phrase.stems[0] in LIGHT_VERBS and match.kinds
+            if is_all_it_says or self._is_a_type(asked, chain):
+                step.type = asked.word
 
-    def _is_a_type(self, word: Token, links: list) -> bool:  # type: ignore[type-arg]
-        """Whether the word tells apart what was reached, all of which has a stated type."""
-        from hitherto.recall.ask.words import stems
-
-        types = [kind for _, kind in self._walker.names(links).values()]
+    def _is_a_type(self, word: Token, chain: Chain) -> bool:
+        """Whether the word is among the types of what is reached, all of which has one."""
+        if not self._view.scalar("SELECT 1 FROM names WHERE type IS NOT NULL LIMIT 1"):
+            return False
+        reached = self._walker.names(self._walker.walk(chain, ALL_TIME))
+        types = [kind for _, kind in reached.values()]
         return all(types) and any(word.stem in stems(kind or "") for kind in types)
 
 
 def _without(tokens: list[Token], targets: list[Token]) -> list[Token]:
-    """The tokens but for the targets and their labels, whose marks pass to the last token."""
-    gone = set(targets)
-    for before, token in zip(tokens, tokens[1:], strict=False):
-        if before in targets and token.is_a("label"):
-            gone.add(token)
-    kept = [token for token in tokens if token not in gone]
-    marks = kept[-1].marks | marks_of(list(gone))
-    return (
-        [*kept[:-1], Token(kept[-1].word, kept[-1].said, kept[-1].entities, frozenset(marks))]
-        if gone and not kept[-1].is_name
-        else kept
-    )
+    """The tokens but for the targets and their labels, whose marks pass to the end."""
+    labels = [
+        after for token, after in pairwise(tokens) if token in targets and after.is_a("label")
+    ]
+    *kept, end = (token for token in tokens if token not in targets + labels)
+    return [*kept, replace(end, marks=end.marks | marks_of(targets + labels))]
 
 
 def _with_nobody(tokens: list[Token], nobody: Token) -> list[Token]:
     """With no name, "Who is married?" asks for subjects and "What was decided?" for objects."""
-    if any(token.word in ("who", "whose") for token in tokens):
+    at = next((at for at, token in enumerate(tokens) if token.is_content), None)
+    if at is None or any(token.word in ("who", "whose") for token in tokens):
         return [*tokens[:-1], nobody, tokens[-1]]
-    at = next((at for at, t in enumerate(tokens) if t.is_content), len(tokens) - 1)
-    if any(token.is_a("determiner") for token in tokens[at - 1 : at]):
+    if at == 0 or tokens[at - 1].is_a("determiner"):
         return [*tokens[:at], nobody, Token("'s"), *tokens[at:]]
     return [*tokens[:-1], Token("by"), nobody, tokens[-1]]
 
 
-def _unknown_name(words: list[Token]) -> str:
-    return " ".join(token.said for token in words if token.said[:1].isupper())
+def _said(words: list[Token]) -> str:
+    return " ".join(token.said or token.word for token in words)
 
 
-def _apply_marks(steps: list[Step], marks: set[str]) -> None:
-    step = steps[-1]
-    for pick in _PICKS:
-        if pick in marks and step.pick is None:
-            step.pick = pick  # type: ignore[assignment]
+def _capitalised(words: list[Token]) -> str:
+    return _said([token for token in words if token.said[:1].isupper()])
+
+
+def _apply_marks(step: Step, marks: set[str]) -> None:
+    step.pick = step.pick or next((pick for pick in _PICKS if pick in marks), None)
     if marks & {"direct", "transitive"} and step.hops:
         step.transitive = "transitive" in marks

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from hitherto.recall.ask.matching import Match
 from hitherto.recall.ask.senses import LOOSE, OWN, Edge, Vocabulary, has_trait
 from hitherto.recall.ask.walking import Walker
-from hitherto.recall.ask.words import Token, data, entries
+from hitherto.recall.ask.words import data, entries
 from hitherto.timeline.answers import Hop, Step
 
 Direction = Literal["out", "in", "both"]
@@ -61,10 +61,6 @@ def choose(
     return Choice(
         [step], match, None if is_own else edge, is_event and not step.lasting, bool(usable)
     )
-
-
-def kind_asked(kinds: list[Token]) -> str | None:
-    return kinds[-1].word if kinds else None
 
 
 def _shares(match: Match, hops: list[Hop]) -> bool:

@@ -67,6 +67,9 @@ def _plainly(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
 def _applies(mark: str, tokens: list[Token], at: int, length: int) -> bool:
     """Some of these words are the question's own verb or noun."""
     word, rest = tokens[at].word, tokens[at + length :]
+    if mark in ("start", "end") and not tokens[at].is_a("be"):
+        # In "Who started Brio?" and "When did Ben start?" it is the only verb.
+        return any(t.is_content or t.is_a("preposition", "be", "have") for t in rest)
     if word == "old":
         return not (at and tokens[at - 1].word == "how")
     if mark in ("belief", "past_belief") and word in ("i", "we"):

@@ -7,7 +7,7 @@ from hitherto.recall.ask.syntax import Slot
 from hitherto.recall.ask.words import Token, is_participle
 
 _PLACING = frozenset(("in", "at", "to"))
-_LIGHT_VERBS = ("have", "do", "be")
+LIGHT_VERBS = ("have", "do", "be")
 
 
 class Match(NamedTuple):
@@ -71,12 +71,14 @@ class Clause:
         covered = [token for token in self.words if token.stem in phrase.stems]
         asked = [token for token in self.kinds if token.stem in phrase.stems]
         left_over = [token for token in self.words if token not in covered]
-        if self.words and self.words[0] not in covered:
+        # In "Is Ana an engineer?", the light verb is the relation and the rest its object.
+        is_object = self.asking is None and not covered and self._is_noun_phrase()
+        if self.words and self.words[0] not in covered and not is_object:
             return None
         if asked and not covered and not phrase.is_noun:
             return None
         is_light = not covered and not asked
-        if (sense.is_partial and left_over) or (is_light and phrase.stems[0] not in _LIGHT_VERBS):
+        if (sense.is_partial and left_over) or (is_light and phrase.stems[0] not in LIGHT_VERBS):
             return None
         if (linked := self._link_fit(sense, is_light)) is None:
             return None
@@ -88,6 +90,11 @@ class Clause:
         fit = 2 * len(covered) + (len(asked) - 1) * bool(asked) + linked + 0.75 * hinted
         fit += 0.5 * (is_light or phrase.is_noun == is_noun_here)
         return Match(sense, self._is_front(sense, main, asked), fit, left_over, kinds)
+
+    def _is_noun_phrase(self) -> bool:
+        at = self.tokens.index(self.words[0]) if self.words else 0
+        is_after = at > self.at and self.tokens[at - 1].is_a("determiner", "preposition", "have")
+        return is_after and not is_participle(self.words[0].word)
 
     def _link_fit(self, sense: Sense, is_light: bool) -> float | None:
         """How well the prepositions agree. "Work on" is not "work at"."""
@@ -168,9 +175,8 @@ def _noun(tokens: list[Token], vocabulary: Vocabulary) -> list[Match]:
     """Every word must be accounted for: a "dream job" is not a job."""
     words = [token for token in tokens if token.is_content]
     said = {token.stem for token in words}
-    found = [
+    return [
         Match(sense, False, sense.phrase.is_noun, [], [])
         for sense in vocabulary.senses(said)
         if said == set(sense.phrase.stems)
     ]
-    return found

@@ -17,7 +17,11 @@ from hitherto.timeline.dates import resolve
 _MOST_DOUBTS = 4
 _FUTURE = re.compile(r"\b(?:will|shall|going to|next|upcoming|planned)\b|'ll\b", re.IGNORECASE)
 _AS_OF = re.compile(r"\bas (?:of|at)\b", re.IGNORECASE)
-_BARE_YEAR = re.compile(r"\b(?:in|during|around) (\d{3,4})\b(?![-/.]\d)", re.IGNORECASE)
+# Running text has no years this early, so the grammar of dates does not look for them.
+_EARLY_YEAR = re.compile(
+    r"\b(?:in|during|around) (?:([a-z]{3,9})\.?,? )?([1-9]\d\d|1[0-4]\d\d)\b(?![-/.]\d)",
+    re.IGNORECASE,
+)
 _ME, _US = ("i", "me", "myself"), ("we", "us", "ourselves")
 _TEAM = "Team"
 
@@ -83,11 +87,13 @@ def _blanked(text: str, spans: list[Mention] | list[resolve.Mention], filler: st
 
 def _dates(view: View, text: str) -> list[resolve.Mention]:
     prefer: resolve.Prefer = "future" if _FUTURE.search(text) else "past"
-    found = resolve.find(text, view.now, view.zone, prefer)
-    for match in _BARE_YEAR.finditer(_blanked(text, found)):
-        if int(match[1]):
-            year = match[1].zfill(4)
-            found.append(resolve.Mention(*match.span(), resolve.When("at", year, year)))
+    found = []
+    for match in _EARLY_YEAR.finditer(text):
+        month = match[1] and resolve.resolve(f"{match[1]} 2000", view.now)
+        if not match[1] or (month and len(month.start or "") == len("2000-01")):
+            said = match[2].zfill(4) + ((month.start or "")[4:] if month else "")
+            found.append(resolve.Mention(*match.span(), resolve.When("at", said, said)))
+    found += resolve.find(_blanked(text, found, "X"), view.now, view.zone, prefer)
     return [date for date in found if text[date.start : date.end].lower() != "today"]
 
 
@@ -96,11 +102,7 @@ def _question(view: View, text: str, names: list[Mention], vocabulary: Vocabular
     tokens: list[Token] = []
     found, at = [], 0
     for span in sorted([*names, *dates], key=lambda span: span.start):
-        tokens += (
-            words_of(f"x{text[at : span.start]}")[1:]
-            if _runs_on(text, at)
-            else words_of(text[at : span.start])
-        )
+        tokens += _words_between(text, at, span.start)
         at = span.end
         if isinstance(span, Mention):
             tokens.append(Token("", text[span.start : span.end], span.entities))
@@ -108,12 +110,14 @@ def _question(view: View, text: str, names: list[Mention], vocabulary: Vocabular
         before = marked(tokens, vocabulary)
         is_of_belief = not tokens or bool(before[-1].marks & {"belief", "past_belief"})
         found.append(Dated(_period(span.when), is_of_belief))
-    tokens += words_of(f"x{text[at:]}")[1:] if _runs_on(text, at) else words_of(text[at:])
+    tokens += _words_between(text, at, len(text))
     return Question(marked(_possessives(tokens), vocabulary), found)
 
 
-def _runs_on(text: str, at: int) -> bool:
-    return at > 0 and text[at : at + 1] == "'"
+def _words_between(text: str, start: int, end: int) -> list[Token]:
+    """The `'s` after a name is only seen as one with a word before it."""
+    runs_on = start > 0 and text.startswith("'", start, end)
+    return words_of(f"x{text[start:end]}")[1:] if runs_on else words_of(text[start:end])
 
 
 def _period(when: resolve.When) -> str:
@@ -131,7 +135,7 @@ def _possessives(tokens: list[Token]) -> list[Token]:
 
 
 def _with_persons(view: View, tokens: list[Token], speaker: str | None) -> Iterator[list[Token]]:
-    """ "I" is the speaker. "We" is the team, or else nobody in particular."""
+    """The speaker for "I". For "we", the team, or else nobody in particular."""
     words = {token.word for token in tokens}
     me = _speaker(view, speaker) if words & {*_ME, "my"} else ()
     teams = [labels(view, with_name(view, _TEAM))] if words & {*_US, "our"} else []

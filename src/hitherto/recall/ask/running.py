@@ -112,6 +112,12 @@ class Runner:
             return found
         if found.links or not query.steps:
             return found._replace(links=[])
+        # The fact holds, and only further words about it are not borne out: that is no "no".
+        if (
+            query.about
+            and self._links(query.model_copy(update={"about": None}), found.period).links
+        ):
+            return found
         return found._replace(against=self._against(query, found.period))
 
     def _against(self, query: Query, period: Period) -> list[Link]:
@@ -130,7 +136,8 @@ class Runner:
         ]
         against = self._walker.walk(query, ALL_TIME) + instead(opposites)
         single = [hop for hop in last.hops if ontology.predicate(hop.predicate).single]
-        if (query.targets or query.about) and not (query.edge or last.transitive):
+        # Another value rules one out at one time, but says nothing of all the times there have been.
+        if query.targets and period.first != BEGINNING and not (query.edge or last.transitive):
             against += instead([h for h in single if h.direction != "in"], targets=[], about=None)
             backward = [
                 Hop(predicate=h.predicate, direction="out") for h in single if h.direction == "in"

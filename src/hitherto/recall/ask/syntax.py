@@ -72,7 +72,7 @@ class _NounPhrase:
     def _possessed(self) -> Slot | None:
         """Ana's manager."""
         if self._at(self.end).word != "'s":
-            return None
+            return self._compounded()
         first = last = self.end + 1
         while self._at(last).is_content or self._at(last).word == "of":
             last += 1
@@ -88,6 +88,16 @@ class _NounPhrase:
         is_verb = is_verb or is_subject or self._at(known + 1).is_a("preposition")
         self.end = known if is_verb or self._at(last).is_name else last
         return Slot(self._tokens[first : self.end], True) if self.end > first else None
+
+    def _compounded(self) -> Slot | None:
+        """Which Brio employees."""
+        is_opened = self._at(self.start - 1).word in ("which", "what")
+        noun = self._tokens[self.end : self.end + 1]
+        has_verb = self._at(self.end + 1).is_content or self._at(self.end + 1).is_a(*_AUXILIARY)
+        if not (is_opened and has_verb and self._is_noun(noun)):
+            return None
+        self.end += 1
+        return Slot(noun, True)
 
     def _noun_before(self) -> Slot | None:
         """The manager of Ana."""

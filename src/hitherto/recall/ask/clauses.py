@@ -1,0 +1,116 @@
+"""What kind of question it is: its read, its tense, and any clause that gives its time."""
+
+from itertools import pairwise
+from typing import Literal
+
+from hitherto.recall.ask.marking import END, marks_of
+from hitherto.recall.ask.words import Token, is_participle
+
+Read = Literal["facts", "check", "count", "times", "when", "why", "paths", "changes"]
+Relation = Literal["before", "during", "after", "since"]
+
+AUXILIARY = ("be", "do", "have", "modal")
+# In these a second name is where the steps must end, and no further condition.
+WITH_TARGETS = ("check", "when", "why", "times", "changes", "paths")
+_MARKED_READS: tuple[Read, ...] = ("changes", "why", "times", "count")
+_RELATIONS: dict[str, Relation] = {
+    "when": "during",
+    "while": "during",
+    "during": "during",
+    "before": "before",
+    "until": "before",
+    "after": "after",
+    "since": "since",
+}
+
+
+def names_in(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if token.is_name]
+
+
+def read_of(tokens: list[Token]) -> Read:
+    marks = marks_of(tokens)
+    asking = next((token.word for token in tokens if token.is_a("asking")), None)
+    if _asks_for_a_path(tokens, asking):
+        return "paths"
+    for read in _MARKED_READS:
+        if read in marks and not (read == "changes" and asking in ("when", "who")):
+            return read
+    opening = next(token for token in tokens if token.word != ",")
+    is_indirect = any(token.word in ("if", "whether") for token in tokens)
+    if is_indirect or (opening.is_a(*AUXILIARY) and asking in (None, "who") and _opens(tokens)):
+        return "check"
+    if asking == "when":
+        return "when"
+    return "check" if asking is None and len(names_in(tokens)) > 1 else "facts"
+
+
+def _opens(tokens: list[Token]) -> bool:
+    """Whether the opening auxiliary is the question's own, unlike in "Do you know who...?"."""
+    return not any(token.is_a("asking") for token in tokens[1:2])
+
+
+def _asks_for_a_path(tokens: list[Token], asking: str | None) -> bool:
+    words = [token for token in tokens if token.is_content]
+    if len(names_in(tokens)) != 2 or not all(token.is_a("connecting") for token in words):
+        return False
+    if asking == "how" or any(token.stem != "know" for token in words):
+        return True
+    said = {token.word for token in tokens}
+    return not words and ("between" in said or "both" in marks_of(tokens) or {"do", "with"} <= said)
+
+
+def joined(tokens: list[Token]) -> list[Token]:
+    """A list of names as one, unless the question is about what is between its two."""
+    if len(names_in(tokens)) == 2 and read_of(tokens) in WITH_TARGETS:
+        return tokens
+    kept: list[Token] = []
+    for token in tokens:
+        at = len(kept)
+        while at and kept[at - 1].word in ("and", "or", ",") and not kept[at - 1].is_name:
+            at -= 1
+        is_listed = token.is_name and 0 < at < len(kept) and kept[at - 1].is_name
+        if is_listed and not (kept[-1].word == "," and kept[0].word in _RELATIONS):
+            first = kept[at - 1]
+            entities = (*(first.entities or ()), *(token.entities or ()))
+            kept[at - 1 :] = [Token("and", first.said, entities, first.marks | token.marks)]
+        else:
+            kept.append(token)
+    return kept
+
+
+def split_anchor(tokens: list[Token]) -> tuple[list[Token], Relation | None, list[Token]]:
+    """The main clause, and any clause that gives its time, with how it does."""
+    if tokens[0].word in _RELATIONS and not tokens[1].is_a(*AUXILIARY):
+        cuts = (at for at, t in enumerate(tokens) if at and (t.word == "," or t.is_a("asking")))
+        if (cut := next(cuts, 0)) > 1:
+            main = [token for token in tokens[cut:] if token.word != ","]
+            return main, _RELATIONS[tokens[0].word], [*tokens[1:cut], Token(END)]
+    tokens = [token for token in tokens if token.word != ","]
+    for at, token in enumerate(tokens):
+        is_inside = token.word in _RELATIONS and any(t.is_name or t.is_content for t in tokens[:at])
+        if is_inside and not (token.word == "when" and tokens[at + 1].is_a(*AUXILIARY)):
+            main = [*tokens[:at], Token(END, marks=token.marks)]
+            return main, _RELATIONS[token.word], tokens[at + 1 :]
+    return tokens, None, []
+
+
+def is_past_belief(tokens: list[Token]) -> bool:
+    """Whether it is "did we believe" or "we believed", and not "do we believe"."""
+    return "past_belief" in marks_of(tokens) or any(
+        "belief" in token.marks and before.is_a("past") for before, token in pairwise(tokens)
+    )
+
+
+def is_past(tokens: list[Token]) -> bool:
+    """The first auxiliary gives the tense; with none, the verb does. "Has lived" looks back."""
+    opening = next((at for at, token in enumerate(tokens) if "belief" in token.marks), 0)
+    tokens = tokens[opening:]
+    helpers = [token for token in tokens if token.is_a(*AUXILIARY)]
+    words = [token.word for token in tokens if token.is_content]
+    has_participle = any(map(is_participle, words))
+    if not helpers:
+        return has_participle and not words[-1].endswith("s")
+    if helpers[0].is_a("have") and (has_participle or any(t.is_a("past") for t in helpers)):
+        return not any(token.word.endswith("ing") or token.word == "got" for token in tokens)
+    return helpers[0].is_a("past")
