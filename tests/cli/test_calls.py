@@ -34,7 +34,7 @@ from tests.support.cli import hitherto
         ("add Ana works_at Brio --valid-from 2024 --valid-to 2020", 2, "2020"),
         ("neighbors Ana --direction up", 2, "--direction"),
         ("ingest", 2, "at least one file"),
-        ("ingest missing.txt", 2, "missing.txt"),
+        ("ingest missing.txt", 1, "missing.txt"),
         ("add-record billing acme '{broken'", 2, "not valid JSON"),
         ("add-record billing acme missing.json", 2, "missing.json"),
         ("set-ontology '{predicates: {a: {singel: true}}}'", 2, "singel"),

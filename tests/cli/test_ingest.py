@@ -26,7 +26,7 @@ def test_a_bad_row_refuses_the_file_unless_skipped(monkeypatch):
     Path("staff.csv").write_text(
         "subject,predicate,object,valid_from\nAna,works_at,Brio,2022\nBen,works_at,Brio,soonish\n"
     )
-    assert "line 3" in hitherto("ingest", "staff.csv", code=2).err
+    assert "line 3" in hitherto("ingest", "staff.csv", code=1).err
     assert "would add 1 claim" in hitherto("ingest", "staff.csv", "--skip-invalid", "--dry-run").out
     assert hitherto("spaces").out == ""
     monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)

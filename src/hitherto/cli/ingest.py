@@ -1,6 +1,8 @@
 """The commands that run an extractor over many messages."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -11,12 +13,22 @@ from hitherto.cli.fact_views import describe_usage, print_facts, show_commit, wa
 from hitherto.cli.options import Either, Extractor, OnBehalfOf, Reason, flag, text
 from hitherto.cli.output import counted, say, warn
 from hitherto.cli.progress import progress_bar
+from hitherto.errors import HithertoError, InvalidInput
 
 if TYPE_CHECKING:
     from hitherto.space.ingest import Ingested
     from hitherto.timeline.results import Commit, Fact
 
 _SHOWN_FACTS = 40
+
+
+@contextmanager
+def _as_failure() -> Iterator[None]:
+    """A broken file is a failure, not a wrong call."""
+    try:
+        yield
+    except InvalidInput as error:
+        raise HithertoError(str(error)) from None
 
 
 def ingest(
@@ -53,8 +65,11 @@ def ingest(
 ) -> int:
     """Everything is checked before anything is written. A rerun adds only what is missing."""
     call.settings["extractor"] = extractor
-    with progress_bar() as progress:
-        result = call.space.ingest(
+    space = call.space
+    if not (files or batch_out or batch_in or ledger):
+        raise InvalidInput("Give at least one file to read.")
+    with _as_failure(), progress_bar() as progress:
+        result = space.ingest(
             files or (),
             format=format,
             records=records,
