@@ -101,6 +101,10 @@ def graphiti_episodes(call: Call, last_n: int) -> list[GraphitiEpisode]:
     """A group's latest messages, oldest first."""
     check_count("last_n", last_n)
     space, count = call.space, min(last_n, call.service.settings.max_items)
+    return space._logged("episodes", {"last_n": last_n}, lambda: _latest_episodes(space, count))
+
+
+def _latest_episodes(space: Space, count: int) -> list[GraphitiEpisode]:
     with space._read() as reading:
         view = reading.view
         messages = load_messages(view, message_entries(view, None, ALL_TIME, None)[-count:])

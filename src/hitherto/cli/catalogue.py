@@ -42,6 +42,7 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
         "retract": ("writes:retract", "Say that a fact was never true."),
         "correct": ("writes:correct", "Change a fact's names, dates or status."),
         "expire": ("recall:expire", "End the facts that have outlived their time to live."),
+        "sync": ("sync:sync", "Commit the edits made by hand to fact and note files."),
         "merge": ("writes:merge", "Say that two entities are one."),
         "unmerge": ("writes:unmerge", "Undo a merge."),
         "remove-note": ("storing:remove_note", "End a note."),

@@ -17,6 +17,7 @@ from hitherto.record.commits import Position
 
 INDEX_FOLDER = ".index"
 _IDLE_CONNECTIONS = 4
+_POSITION_TYPES = list(map(type, Position()))
 
 
 class IndexUnusable(Exception):
@@ -62,8 +63,14 @@ def read_state(db: sqlite3.Connection) -> State | None:
         return None
     if version != _schema_version():
         raise IndexUnusable("another release made it")
-    position, epoch = load(read_value(db, "head"))
-    return State(Position(*position), epoch)
+    try:
+        position, epoch = load(read_value(db, "head"))
+        state = State(Position(*position), epoch)
+    except (TypeError, ValueError):
+        raise IndexUnusable("its head cannot be read") from None
+    if list(map(type, state.position)) != _POSITION_TYPES:
+        raise IndexUnusable("its head cannot be read")
+    return state
 
 
 def write_state(db: sqlite3.Connection, state: State) -> None:

@@ -24,6 +24,7 @@ REQUIRED = inspect.Parameter.empty
 # The operations whose route is not simply their name.
 _PATHS = {"add_messages": "messages", "add_facts": "facts", "job": "jobs/{id}"}
 _WIRE_NAMES = {("add_facts", "claims"): "facts", ("job", "job_id"): "id"}
+_ADMIN_READS = {"reads"}
 _IN_QUERY = {"wait"}
 _COLLECTIONS = (list, set, frozenset, Sequence, Collection, Iterable)
 
@@ -106,12 +107,13 @@ def describe(
 
 @cache
 def space_routes() -> dict[str, Route]:
-    """A route for each operation of `Space`: GET for a reader's, and POST for the others."""
+    """A route for each operation of `Space`: GET for a read, and POST for the others."""
     routes = {}
     for name, role in sorted(OPERATIONS.items()):
         function = getattr(Space, name)
         path = f"{SPACE_PATH}/{_PATHS.get(name, name)}"
-        route = describe(function, "GET" if role == "reader" else "POST", path, role)
+        is_read = role == "reader" or name in _ADMIN_READS
+        route = describe(function, "GET" if is_read else "POST", path, role)
         parameters = list(inspect.signature(function).parameters.values())[1:]
         if all(p.name in route.arguments or p.default is not REQUIRED for p in parameters):
             routes[name] = route

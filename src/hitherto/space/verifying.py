@@ -1,6 +1,7 @@
 """`Space.verify`."""
 
 from hitherto.space.base import SpaceBase, operation
+from hitherto.space.bulk import rare_collections
 from hitherto.timeline.verification import Verification
 
 
@@ -14,5 +15,5 @@ class Verifying(SpaceBase):
         """
         from hitherto.audit.verification.verifier import verify
 
-        with self._store() as store:
+        with self._store() as store, rare_collections():
             return verify(store, head)

@@ -165,7 +165,7 @@ def delete_relations(space: Space, given: Relations) -> Reply:
 @TOOLS.add("reader", answer=Graph)
 def read_graph(space: Space, given: Call) -> Reply:
     """Get every entity and relation in the knowledge graph."""
-    return _showing(_graph(space))
+    return _shown(space, "read_graph", given, lambda graph: graph)
 
 
 @TOOLS.add("reader", answer=Graph)
@@ -173,23 +173,37 @@ def search_nodes(space: Space, given: Query) -> Reply:
     """Get the entities whose name, type or an observation contains the whole query, in any case,
     with their relations.
     """
-    graph, query = _graph(space), given.query.lower()
-    found = [
-        node
-        for node in graph.nodes
-        if any(
-            query in text.lower()
-            for text in (node.name, node.type, *(one.text for one in node.observations))
-        )
-    ]
-    return _showing(graph.around(found))
+    query = given.query.lower()
+
+    def matching(graph: McpGraph) -> McpGraph:
+        found = [
+            node
+            for node in graph.nodes
+            if any(
+                query in text.lower()
+                for text in (node.name, node.type, *(one.text for one in node.observations))
+            )
+        ]
+        return graph.around(found)
+
+    return _shown(space, "search_nodes", given, matching)
 
 
 @TOOLS.add("reader", answer=Graph)
 def open_nodes(space: Space, given: Names) -> Reply:
     """Get the entities with exactly these names, with their relations."""
-    graph, names = _graph(space), set(given.names)
-    return _showing(graph.around([node for node in graph.nodes if node.name in names]))
+    names = set(given.names)
+
+    def named(graph: McpGraph) -> McpGraph:
+        return graph.around([node for node in graph.nodes if node.name in names])
+
+    return _shown(space, "open_nodes", given, named)
+
+
+def _shown(space: Space, tool: str, given: Call, part: Callable[[McpGraph], McpGraph]) -> Reply:
+    """These reads are no operation's, so they go into the read log here."""
+    asked = given.model_dump(exclude_unset=True)
+    return Reply(**space._logged(tool, asked, lambda: _showing(part(_graph(space)))._asdict()))
 
 
 def _graph(space: Space) -> McpGraph:

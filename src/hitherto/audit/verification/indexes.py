@@ -8,7 +8,7 @@ from typing import Any
 from hitherto.audit.verification.scratch import scratch_database
 from hitherto.graph.graph import Graph
 from hitherto.graph.loading import PROPERTIES
-from hitherto.index.database import Index, IndexUnusable, State, read_state
+from hitherto.index.database import Index, State, read_state
 from hitherto.index.view import View
 from hitherto.timeline.bounds import FOREVER
 
@@ -23,7 +23,7 @@ def copy_index(index: Index) -> tuple[sqlite3.Connection, State] | None:
     copy = scratch_database()
     try:
         with index.transaction() as db:
-            if state := _stated(db):
+            if state := read_state(db):
                 db.backup(copy)
                 return copy, state
     except BaseException:
@@ -31,16 +31,6 @@ def copy_index(index: Index) -> tuple[sqlite3.Connection, State] | None:
         raise
     copy.close()
     return None
-
-
-def _stated(db: sqlite3.Connection) -> State | None:
-    try:
-        state = read_state(db)
-    except (TypeError, ValueError) as error:
-        raise IndexUnusable("its head cannot be read") from error
-    if state and not all(isinstance(part, int) for part in state.position[:1] + state.position[2:]):
-        raise IndexUnusable("its head cannot be read")
-    return state
 
 
 def index_differences(copy: sqlite3.Connection, replayed: sqlite3.Connection) -> Iterator[str]:
