@@ -7,7 +7,7 @@ from hitherto.cli.options import Either, text
 from hitherto.cli.output import counted, say, warn
 
 if TYPE_CHECKING:
-    from hitherto.timeline.backups import Backup, Restored
+    from hitherto.timeline.backups import Backup, Restored, SpaceCopy
 
 Spaces = Annotated[list[str] | None, text("ID", "Only this space, as with --space. Repeatable.")]
 _SHOWN_SPACES = 20
@@ -17,7 +17,7 @@ def backup(
     call: Call, path: Annotated[str, Either("The zip file to make.")], spaces: Spaces = None
 ) -> None:
     """It covers every space, with the keys and jobs, and works while a server runs."""
-    made = call.db.backup(path, spaces=_chosen(call, spaces))
+    made = call.db.backup(path, spaces=chosen_spaces(call, spaces))
     call.show(made, lambda: _print(made, f"Backed up {{}} to {path}."))
 
 
@@ -30,7 +30,7 @@ def restore(
     ] = None,
 ) -> None:
     """It checks every ledger first, applies later erasures again, and overwrites nothing."""
-    done = call.db.restore(path, spaces=_chosen(call, spaces), receipts=receipts)
+    done = call.db.restore(path, spaces=chosen_spaces(call, spaces), receipts=receipts)
     again = f" Applied {counted(done.erasures, 'later erasure')} again." if done.erasures else ""
     call.show(done, lambda: _print(done, f"Restored {{}}.{again}"))
     for name in done.deleted:
@@ -39,12 +39,16 @@ def restore(
         warn(warning)
 
 
-def _chosen(call: Call, spaces: list[str] | None) -> list[str] | None:
+def chosen_spaces(call: Call, spaces: list[str] | None) -> list[str] | None:
     return spaces or (None if call.named_space is None else [call.named_space])
 
 
-def _print(report: "Backup | Restored", summary: str) -> None:
-    for copy in report.spaces[:_SHOWN_SPACES]:
+def print_copies(copies: "list[SpaceCopy]") -> None:
+    for copy in copies[:_SHOWN_SPACES]:
         say(f"{copy.id}  commit {copy.commit}  {copy.hash}")
+
+
+def _print(report: "Backup | Restored", summary: str) -> None:
+    print_copies(report.spaces)
     what = ", ".join([counted(len(report.spaces), "space"), *report.shared])
     say(summary.replace("{}", what, 1))

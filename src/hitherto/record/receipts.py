@@ -39,6 +39,12 @@ def document_name(uuid: str) -> str:
     return f"{FOLDER}/{uuid}.jsonl"
 
 
+def uuids_with_receipts(archive: Archive) -> list[str]:
+    """Those of deleted spaces too."""
+    names = (name.removeprefix(f"{FOLDER}/") for name in archive.document_names(FOLDER))
+    return list(filter(is_uuid, (name.removesuffix(".jsonl") for name in names)))
+
+
 def parse_receipts(text: str | None, name: str) -> list[Fields]:
     receipts = []
     for number, line in enumerate((text or "").splitlines(), 1):

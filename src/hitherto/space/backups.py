@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from hitherto.errors import Conflict, InvalidInput, LedgerDamaged, NotFound
-from hitherto.record import disk, receipts
+from hitherto.record import receipts
 from hitherto.record.backup_file import BackupWriter, blocks_of, writing_backup
 from hitherto.record.commits import segment_path
 from hitherto.record.space_ids import folder_name
@@ -39,8 +39,7 @@ def back_up(deployment: Deployment, path: Path, chosen: list[str] | None) -> Bac
         shared = _add_shared(deployment, backup, path.parent) if chosen is None else []
         copies = dict(filter(None, (_add_space(deployment, backup, one) for one in space_ids)))
         # Those of deleted spaces too, which still bear on older backups.
-        kept = disk.names_in(deployment.settings.data / receipts.FOLDER) if chosen is None else []
-        uuids = {*copies, *(name.removesuffix(".jsonl") for name in kept)}
+        uuids = {*copies, *(receipts.uuids_with_receipts(archive) if chosen is None else [])}
         _add_documents(deployment, backup, map(receipts.document_name, _valid(uuids)))
         made = Backup(
             path=str(path), created_at=created_at, spaces=[*copies.values()], shared=shared
@@ -85,7 +84,8 @@ def _add_space(
 
 def _add_shared(deployment: Deployment, backup: BackupWriter, scratch: Path) -> list[str]:
     added = _add_documents(deployment, backup, [defaults.DOCUMENT])
-    if not deployment.service.exists():
+    # On a node, that file is left from before a migration, and knows no later revocation.
+    if deployment.database or not deployment.service.exists():
         return added
     with tempfile.TemporaryDirectory(dir=scratch, prefix=".") as folder:
         copy = Path(folder, SERVICE)

@@ -53,11 +53,14 @@ def restore(
 
 def _check_free(deployment: Deployment, space_ids: list[str]) -> None:
     archive = deployment.archive
-    taken = [
-        name
-        for name in space_ids
-        if archive.ledger(name).exists() or disk.names_in(archive.folder(name))
-    ]
+    taken = [name for name in space_ids if archive.ledger(name).exists()]
+    if taken and deployment.database:
+        raise Conflict(
+            f"Nothing was restored, since a restore never overwrites: {', '.join(taken[:20])}. "
+            "Choose other spaces, or use a new database."
+        )
+    if not deployment.database:
+        taken += [n for n in space_ids if n not in taken and disk.names_in(archive.folder(n))]
     if taken:
         raise Conflict(
             f"Nothing was restored, since a restore never overwrites: {', '.join(taken[:20])}. "
@@ -186,6 +189,8 @@ class _Restore:
         for space_id in self.report.deleted:
             deployment.queue.forget(space_id)
         self.report.warnings.append("Keys are as they were at the backup: revoke any again.")
+        if deployment.database:
+            self.report.warnings.append("Run `hitherto migrate postgres` to put the keys in use.")
         return True
 
 
