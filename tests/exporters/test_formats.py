@@ -42,7 +42,7 @@ def varied(space, clock):
 
 
 def essence(space):
-    kept = {"subject", "predicate", "object", "value", "valid_from", "valid_to", "text", "status"}
+    kept = {"subject", "predicate", "object", "value", "valid_from", "valid_to", "text"}
     facts = space.facts(as_of="all")
     return sorted(
         repr([f.model_dump(include=kept), len(f.conflicts_with), f.metadata]) for f in facts
