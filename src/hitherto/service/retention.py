@@ -1,7 +1,9 @@
-"""Applies retention while a server runs: at its start, and then at intervals."""
+"""Applies retention and times to live while a server runs: at its start, and then at intervals."""
 
 import logging
 import threading
+import time
+from collections.abc import Callable
 from typing import Self
 
 from hitherto.errors import HithertoError
@@ -11,7 +13,7 @@ log = logging.getLogger("hitherto")
 
 
 class RetentionSchedule:
-    """Does nothing unless `retention_days` is set."""
+    """Does nothing unless `retention_days` or `expire_interval_hours` is set."""
 
     def __init__(self, db: Hitherto) -> None:
         self._db = db
@@ -28,17 +30,34 @@ class RetentionSchedule:
         self._thread.join()
 
     def _run(self) -> None:
-        settings = self._db.settings
-        while settings.retention_days is not None:
-            try:
-                for space_id in self._db.space_ids():
-                    if self._stopping.is_set():
-                        return
-                    self._apply(space_id)
-            except HithertoError as error:
-                log.warning("Retention could not run: %s", error)
-            if self._stopping.wait(settings.retention_interval_hours * 3600):
+        settings, hours = self._db.settings, {}
+        if settings.retention_days is not None:
+            hours[self._apply] = settings.retention_interval_hours
+        if settings.expire_interval_hours is not None:
+            hours[self._expire] = settings.expire_interval_hours
+        due = dict.fromkeys(hours, time.monotonic())
+        while due:
+            task = min(due, key=due.__getitem__)
+            if self._stopping.wait(due[task] - time.monotonic()):
                 return
+            self._in_every_space(task)
+            due[task] = time.monotonic() + hours[task] * 3600
+
+    def _in_every_space(self, task: Callable[[str], None]) -> None:
+        try:
+            for space_id in self._db.space_ids():
+                if self._stopping.is_set():
+                    return
+                task(space_id)
+        except HithertoError as error:
+            log.warning("Retention could not run: %s", error)
+
+    def _expire(self, space_id: str) -> None:
+        try:
+            if ended := self._db.space(space_id, actor="expiry").expire().claims:
+                log.info("%d facts in %r have outlived their time to live.", ended, space_id)
+        except HithertoError as error:
+            log.warning("Facts could not be expired in %r: %s", space_id, error)
 
     def _apply(self, space_id: str) -> None:
         report = self._db.apply_retention([space_id], actor="retention")

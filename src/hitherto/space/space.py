@@ -6,6 +6,7 @@ from hitherto.space.auditing import Auditing
 from hitherto.space.conversing import Conversing
 from hitherto.space.doctoring import Doctoring
 from hitherto.space.erasing import Erasing
+from hitherto.space.expiring import Expiring
 from hitherto.space.exporting import Exporting
 from hitherto.space.fact_reads import FactReads
 from hitherto.space.graph_history import GraphHistories
@@ -29,6 +30,7 @@ class Space(
     Conversing,
     Doctoring,
     Erasing,
+    Expiring,
     Exporting,
     FactReads,
     GraphHistories,

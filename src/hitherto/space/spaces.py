@@ -100,7 +100,12 @@ class Spaces:
 
         self._check_known_at(known_at)
         found: dict[str, Gathered] = {}
-        given = {"query": query, "max_tokens": max_tokens, "where": where, "near": near}
+        given: dict[str, object] = {
+            "query": query,
+            "max_tokens": max_tokens,
+            "where": where,
+            "near": near,
+        }
         given |= {"as_of": as_of, "known_at": known_at}
         arguments = {name: value for name, value in given.items() if value is not None}
         for space in self._spaces:

@@ -95,13 +95,13 @@ def _options(match: Match, vocabulary: Vocabulary) -> Iterator[_Option]:
 
 def _spelt_out(match: Match, vocabulary: Vocabulary) -> list[Step]:
     """A relation made of others: colleagues are the employees of one's employer."""
-    relation = match.sense.relation
+    relation = match.sense.relation or ""
     if match.sense.predicate or not has_trait(relation, "steps"):
         return []
     parts = [part.split() for part in entries(data("relations")[relation]["steps"])]
     is_mutual = parts[-1][0].startswith("-")
     is_forward = is_mutual or bool(match.is_front) == match.sense.is_forward
-    steps = []
+    steps: list[Step] = []
     for part in parts if is_forward else parts[::-1]:
         hops = [
             Hop(predicate=name, direction="out" if (way == is_forward) != (one[0] == "-") else "in")

@@ -44,7 +44,8 @@ def is_marking(word: str) -> bool:
 
 
 def _plainly(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
-    guarded, plain, at = _in_predicate_names(tokens, vocabulary), [], 0
+    guarded, at = _in_predicate_names(tokens, vocabulary), 0
+    plain: list[Token] = []
     while at < len(tokens):
         length, wording = _longest(tokens, at, _table("plainly"), guarded)
         is_order = wording == "what" and length == 1

@@ -116,7 +116,7 @@ class Clause:
 
     def _links(self) -> set[str]:
         """The prepositions, but for those that lead into further words, as in "about hiring"."""
-        links = set()
+        links: set[str] = set()
         for at, token in enumerate(self.tokens):
             after = [t for t in self.tokens[at + 1 :] if not t.is_a("determiner")][:1]
             is_aside = token.word in ("about", "to", "for") and after and after[0] in self.words[1:]

@@ -101,7 +101,8 @@ def _question(view: View, text: str, names: list[Mention], vocabulary: Vocabular
     dates = _dates(view, _blanked(text, names, "X"))
     tokens: list[Token] = []
     found, at = [], 0
-    for span in sorted([*names, *dates], key=lambda span: span.start):
+    spans: list[Mention | resolve.Mention] = [*names, *dates]
+    for span in sorted(spans, key=lambda span: span.start):
         tokens += _words_between(text, at, span.start)
         at = span.end
         if isinstance(span, Mention):

@@ -139,7 +139,8 @@ class Replier:
         )
 
     def _paths(self) -> Answer:
-        lines, facts = [], {}
+        lines: list[str] = []
+        facts = {}
         for path in self._found.paths:
             lines.append("Also:" if lines else f"In {len(path)} step{'s' * (len(path) > 1)}:")
             its = self._facts(path)

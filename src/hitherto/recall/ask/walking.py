@@ -74,7 +74,8 @@ class Walker:
         """The links of the last step, whose facts may have held in `period`."""
         nodes = self.nodes(chain.entities) if chain.entities else None
         hand: dict[int, list[Link]] | None = None if nodes is None else {n: [] for n in nodes}
-        steps, links = chain.steps or [Step()], []
+        steps = chain.steps or [Step()]
+        links: list[Link] = []
         for number, step in enumerate(steps, 1):
             is_last = number == len(steps)
             links = []
