@@ -79,6 +79,7 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
         "holds": ("erasing:holds", "List the legal holds in force."),
         "backup": ("backups:backup", "Write the data folder's record to a zip file."),
         "restore": ("backups:restore", "Check a backup, and bring its spaces back."),
+        "migrate": ("migrating:migrate", "Move spaces from folders to PostgreSQL, or back."),
     },
     "Serve": {
         "demo": ("demo.command:demo", "Open the console on an example, signed in."),

@@ -8,6 +8,7 @@ from pathlib import Path
 from hitherto.errors import InvalidInput
 from hitherto.record import disk
 from hitherto.record.locks import file_lock
+from hitherto.record.read_log import FolderReadLog
 from hitherto.record.space_ids import check_space_id, folder_name
 from hitherto.settings import Settings
 
@@ -27,6 +28,9 @@ class DataFolder:
 
     def folder(self, space_id: str) -> Path:
         return self.spaces / folder_name(check_space_id(space_id, self.settings))
+
+    def read_log(self, space_id: str) -> FolderReadLog:
+        return FolderReadLog(self.folder(space_id), self.settings)
 
     def lock_space(self, space_id: str) -> AbstractContextManager[None]:
         return self._lock(f"space {space_id}", f"the space {space_id!r}")

@@ -7,6 +7,7 @@ from hitherto.record.data_folder import DataFolder, check_document_name, encode_
 from hitherto.record.disk import disk_errors
 from hitherto.record.postgres_database import Database
 from hitherto.record.postgres_ledger import PostgresLedger
+from hitherto.record.postgres_read_log import PostgresReadLog
 from hitherto.record.postgres_replica import SegmentReplica
 from hitherto.record.postgres_schema import RECORD_STEPS
 from hitherto.record.replica_folders import ReplicaFolders
@@ -30,6 +31,9 @@ class PostgresArchive:
 
     def folder(self, space_id: str) -> Path:
         return self.local.folder(space_id)
+
+    def read_log(self, space_id: str) -> PostgresReadLog:
+        return PostgresReadLog(self.database, space_id)
 
     def space_ids(self, prefix: str = "") -> list[str]:
         if not prefix.isprintable():
@@ -65,8 +69,11 @@ class PostgresArchive:
         return {space_id: (first, redactions) for space_id, first, redactions in rows}
 
     def delete(self, space_id: str) -> None:
-        with self.ledger(space_id).lock(), self.database.connection() as connection:
-            connection.execute("DELETE FROM hitherto_commits WHERE space = %s", [space_id])
+        reads = self.read_log(space_id)
+        with self.ledger(space_id).lock(), reads.lock(), self.database.connection() as connection:
+            with connection.transaction():
+                connection.execute("DELETE FROM hitherto_commits WHERE space = %s", [space_id])
+                reads.delete()
             self.local.delete(space_id)
 
     def read_document(self, name: str) -> str | None:

@@ -33,6 +33,18 @@ RECORD_STEPS: Steps = {
     "002-documents": """
         CREATE TABLE hitherto_documents (name text COLLATE "C" PRIMARY KEY, body bytea NOT NULL);
     """,
+    "003-reads": """
+        CREATE TABLE hitherto_reads (
+            space text COLLATE "C" NOT NULL,
+            day text COLLATE "C" NOT NULL,
+            number bigint GENERATED ALWAYS AS IDENTITY,
+            line bytea NOT NULL,
+            PRIMARY KEY (space, day, number)
+        );
+        CREATE TABLE hitherto_reads_cleared (
+            space text COLLATE "C" PRIMARY KEY, erasure bigint NOT NULL
+        );
+    """,
 }
 
 _MIGRATIONS = """

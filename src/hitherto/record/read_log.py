@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Protocol
 
 from hitherto.record import disk
 from hitherto.record.locks import file_lock
@@ -12,9 +13,31 @@ from hitherto.settings import Settings
 _CLEARED = "cleared"
 
 
-class ReadLog:
+class ReadLog(Protocol):
     """Hold `lock` to change it. Reading needs none."""
 
+    def lock(self) -> AbstractContextManager[None]: ...
+
+    def exists(self) -> bool: ...
+
+    def days(self) -> list[str]: ...
+
+    def lines(self, day: str) -> Iterator[bytes]:
+        """Each with its line ending."""
+
+    def append(self, day: str, line: bytes) -> None: ...
+
+    def rewrite(self, change: Callable[[bytes], bytes]) -> None: ...
+
+    @property
+    def cleared(self) -> int: ...
+
+    def mark_cleared(self, commit: int) -> None: ...
+
+    def delete(self) -> None: ...
+
+
+class FolderReadLog:
     def __init__(self, space_folder: Path, settings: Settings) -> None:
         self.folder = space_folder / "reads"
         self._settings = settings
@@ -63,6 +86,9 @@ class ReadLog:
 
     def mark_cleared(self, commit: int) -> None:
         disk.replace_file(self.folder / _CLEARED, b"%d\n" % commit)
+
+    def delete(self) -> None:
+        disk.remove_tree(self.folder)
 
     def _path(self, day: str) -> Path:
         return self.folder / f"{day}.jsonl"

@@ -20,6 +20,8 @@ _NOTE = ".index/replica.json"
 # Spaces share lock files, so that a million of them do not leave a million behind.
 _LOCK_FILES = 4096
 _ABANDONED_SECONDS = 60
+# A large folder is slow to measure: one of 100 MB is measured every 100 s at most.
+_REST_NANOSECONDS_A_BYTE = 1000
 
 
 class Replica(NamedTuple):
@@ -29,6 +31,7 @@ class Replica(NamedTuple):
     redactions: int
     scrubbed: int
     used_at: int
+    measured_at: int
     size: int
 
 
@@ -65,7 +68,7 @@ class ReplicaFolders:
 
     def note(self, replica: Replica) -> None:
         """Keep what is known of it for the next look. Losing this costs only time."""
-        kept = {name: getattr(replica, name) for name in ("scrubbed", "used_at", "size")}
+        kept = {name: getattr(replica, name) for name in ("scrubbed", "measured_at", "size")}
         with suppress(FileNotFoundError):
             (self._local.folder(replica.space_id) / _NOTE).write_text(json.dumps(kept))
 
@@ -91,11 +94,13 @@ class ReplicaFolders:
         if mark is None or self._local.folder(mark.space) != folder:
             return None
         used_at, redactions = (folder / REPLICA_MARK).stat().st_mtime_ns, mark.redactions.values()
-        replica = Replica(mark.space, mark.first_hash, sum(redactions), 0, 0, 0)
+        replica = Replica(mark.space, mark.first_hash, sum(redactions), 0, used_at, 0, 0)
         with suppress(FileNotFoundError, ValueError, TypeError):
             replica = replica._replace(**json.loads((folder / _NOTE).read_bytes()))
-        if replica.used_at != used_at:
-            replica = replica._replace(used_at=used_at, size=size_on_disk(folder))
+        now = time.time_ns()
+        is_rested = now - replica.measured_at > replica.size * _REST_NANOSECONDS_A_BYTE
+        if used_at >= replica.measured_at and is_rested:
+            replica = replica._replace(measured_at=now, size=size_on_disk(folder))
             self.note(replica)
         return replica
 

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from hitherto.errors import Conflict, LedgerDamaged
 from hitherto.record.commits import Entry, LedgerCommit, Position, StoredCommit
+from hitherto.record.read_log import ReadLog
 from hitherto.record.reading import damage
 from hitherto.record.writing import encode_commit
 
@@ -124,6 +125,9 @@ class Archive(Protocol):
 
     def folder(self, space_id: str) -> Path:
         """Where the space's pages and index belong on this machine. Creates nothing."""
+
+    def read_log(self, space_id: str) -> ReadLog:
+        """The space's log of reads, whether or not it has any."""
 
     def space_ids(self, prefix: str = "") -> list[str]:
         """The spaces that have a commit, sorted."""

@@ -8,7 +8,6 @@ from hitherto.errors import InvalidInput
 from hitherto.index.encoding import EACH, each
 from hitherto.index.entities import describe
 from hitherto.index.view import View
-from hitherto.record.read_log import ReadLog
 from hitherto.space.base import SpaceBase, operation
 from hitherto.space.reading import Reading, When, check_count
 from hitherto.space.store import Store
@@ -48,7 +47,7 @@ class LoggedReads(SpaceBase):
             is_named = names is None or names.found_in([read.arguments, read.text])
             return is_named and actor in (None, read.actor) and operation in (None, read.operation)
 
-        log, first = ReadLog(self.path, self._settings), int(cursor or "0", 16)
+        log, first = self._deployment.archive.read_log(self.id), int(cursor or "0", 16)
         found = _readable(find_reads(log, period, keep), page)
         page += islice(found, first, None if limit is None else first + limit)
         if next(found, None):
@@ -78,7 +77,7 @@ def clear_read_log(store: Store, view: View, unfinished: list[int]) -> None:
     from hitherto.audit.erasure.mentions import Mentions
     from hitherto.audit.reads.forgetting import forget
 
-    log, in_hand = ReadLog(store.folder, store.settings), set(unfinished)
+    log, in_hand = store.archive.read_log(store.space_id), set(unfinished)
     if not log.exists() and not store.settings.read_log:
         return
     with log.lock():

@@ -5,7 +5,6 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from hitherto.record.commits import Position
-from hitherto.record.read_log import ReadLog
 from hitherto.record.store import Ledger
 from hitherto.space.store import Store
 from hitherto.timeline.bounds import to_datetime
@@ -55,7 +54,7 @@ def logged(
     bare = LoggedRead(at=to_datetime(clock()), actor=actor, operation=name, commit=head.commit)
     whole = bare.model_copy(update={"arguments": plain(dict(arguments))})
     whole = with_answer(whole, result, store.settings.max_text_bytes)
-    log = ReadLog(store.folder, store.settings)
+    log = store.archive.read_log(store.space_id)
     with log.lock():
         # An erasure that has overtaken this read has already been through the log.
         if store.ledger.exists():

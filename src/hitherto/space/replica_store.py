@@ -76,6 +76,8 @@ class ReplicaStore(Store):
             self._held.close()
 
     def _is_level(self, db: Connection, state: State) -> bool:
+        # Every read and write asks this.
+        self.archive.replicas.touch(self.space_id)
         return super()._is_level(db, state) and self._segments.ends_at(state.position)
 
     def _caught_up(self, stack: ExitStack) -> View:

@@ -47,8 +47,6 @@ class Replicas:
 
     def tidy(self) -> None:
         """One round."""
-        for space_id in self._deployment.open_space_ids():
-            self._folders.touch(space_id)
         found = list(self._folders.all())
         kept = []
         for start in range(0, len(found), _ASKED_AT_ONCE):

@@ -1,5 +1,8 @@
 """`Space.verify`."""
 
+from contextlib import suppress
+
+from hitherto.errors import LedgerDamaged
 from hitherto.space.base import SpaceBase, operation
 from hitherto.space.bulk import rare_collections
 from hitherto.timeline.verification import Verification
@@ -16,4 +19,8 @@ class Verifying(SpaceBase):
         from hitherto.audit.verification.verifier import verify
 
         with self._store() as store, rare_collections():
+            if self._deployment.replicas:
+                # A copy may lag behind an erasure, or be of a space that was deleted since.
+                with suppress(LedgerDamaged), store.snapshot():
+                    pass
             return verify(store, head)
