@@ -48,8 +48,9 @@ class Texts:
             cosines = vectors.likeness(query, self.seen, favoured)
         else:
             said = self.catalog.passages["kind"] == MESSAGE
-            cosines = vectors.likeness(query, self.seen & ~said, favoured) / 2
-            cosines += vectors.likeness(topic, self.seen & ~said, favoured) / 2
+            cosines = vectors.likeness(query, self.seen & ~said, favoured)
+            cosines += vectors.likeness(topic, self.seen & ~said, favoured)
+            cosines /= 2
             cosines += vectors.likeness(topic, self.seen & said, favoured)
         self.meaning = (cosines - baseline) / (1 - baseline) if baseline else cosines
 
