@@ -2,9 +2,9 @@
 
     python benchmarks/ask.py PATH/tempreason-dev.jsonl [--show]
 
-All the facts share one space. Each entity asked about also gets unrelated facts for the same period:
-one of every other predicate in the file, and some everyday ones. An answer is right if it is exactly
-the expected set. TempReason is by Tan, Ng and Bing (2023).
+All the facts share one space. Each entity asked about also gets unrelated facts for the same
+period: one of every other predicate in the file, and some everyday ones. An answer is right if it
+is exactly the expected set. TempReason is by Tan, Ng and Bing (2023).
 """
 
 import argparse

@@ -60,6 +60,34 @@ def test_a_name_may_hold_anything(db, name):
     assert space.ask(f"What is {name}'s home?").values == ["Oslo"]
 
 
+@pytest.mark.parametrize(
+    ("predicate", "question", "expected"),
+    [
+        ("reviewed_by", "Who is the reviewer of Xan?", "Yul"),
+        ("reviewed_by", "What did Yul review?", "Xan"),
+        ("reviewed_by", "What did Xan review?", None),
+        ("wasBornIn", "What is Xan's birthplace?", "Yul"),
+        ("account_manager", "Which accounts does Yul manage?", "Xan"),
+        ("head_coach_of", "Who coaches Yul?", "Xan"),
+        ("head_coach_of", "Who is the head of Yul?", None),
+        ("priority", "Which tickets have Yul priority?", "Xan"),
+        ("sponsors", "Who is sponsored by Xan?", "Yul"),
+        ("sibling_of", "Do you know Yul's sister?", "Xan"),
+        ("last_login", "What was Xan's last login?", "Yul"),
+    ],
+)
+def test_any_predicate_is_found_by_its_words(db, predicate, question, expected):
+    db.space().add_facts([claim("Xan", predicate, "Yul", "2020")])
+    assert db.space().ask(question).values == ([expected] if expected else [])
+
+
+def test_the_future_asks_for_a_plan(db):
+    plan = claim("Kim", "works_at", "Brio", "2027-02", planned=True)
+    db.space().add_facts([claim("Kim", "works_at", "Acme", "2020"), plan])
+    assert db.space().ask("Where will Kim work?").values == ["Brio"]
+    assert db.space().ask("Where does Kim work?").values == ["Acme"]
+
+
 def test_years_before_1500(db):
     db.space().add_facts([claim("Pere", "holds_position", "Bishop", "1472", "1490")])
     assert db.space().ask("Which position did Pere hold in Oct, 1483?").values == ["Bishop"]
@@ -99,7 +127,7 @@ def test_two_of_one_name(db):
     )
     assert space.ask("What does Sam speak?").values == ["Dutch"]
     assert space.ask("Where does s1 live?").values == ["Rome"]
-    with pytest.raises(AmbiguousName, match="s1.*s2"):
+    with pytest.raises(AmbiguousName, match=r"s1.*s2"):
         space.ask("Where does Sam live?")
 
 

@@ -33,9 +33,8 @@ def moved(db):
 def test_it_says_what_holds_what_changed_and_who_said_so(moved):
     context = moved.context("where does Noor live")
     found = sections(context)
-    assert "since 2026-03: Noor lives in Ghent\n  - 2026-04-10, Noor:" in found["Facts"] or (
-        '2026-04-10, Noor: "I moved to Ghent in March."' in found["Messages"]
-    )
+    assert "since 2026-03: Noor lives in Ghent" in found["Facts"]
+    assert '2026-04-10, Noor: "I moved to Ghent in March."' in context.text
     assert "Turin" not in found["Facts"]
     assert (
         "2020-01-05 to 2026-03, replaced: Noor lives in Turin" in found["Changed: no longer true"]

@@ -49,7 +49,17 @@ def _answers(
             yield refusal(str(error))
         else:
             is_understood = True
-            yield run(query.model_copy())
-            if query.read == "facts" and query.steps == [Step()] and query.as_of == "now":
-                # Nothing is true of it now, so "tell me about it" is about its past.
-                yield run(query.model_copy(update={"as_of": "all"}))
+            yield from map(run, _attempts(query))
+
+
+def _attempts(query: Query) -> list[Query]:
+    """A question about the future looks for a plan first. One about an entity ends in its past."""
+    if query.read != "facts" or query.edge:
+        return [query]
+    if query.as_of == "now.." and query.steps[-1].pick is None:
+        planned = query.model_copy(deep=True)
+        planned.steps[-1].pick = "next"
+        return [planned, query]
+    if query.as_of == "now" and query.steps == [Step()]:
+        return [query, query.model_copy(update={"as_of": "all"})]
+    return [query]

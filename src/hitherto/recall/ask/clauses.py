@@ -47,7 +47,8 @@ def read_of(tokens: list[Token]) -> Read:
 
 def _opens(tokens: list[Token]) -> bool:
     """Whether the opening auxiliary is the question's own, unlike in "Do you know who...?"."""
-    return not any(token.is_a("asking") for token in tokens[1:2])
+    is_polite = "belief" in tokens[1].marks and len(names_in(tokens)) < 2
+    return not (is_polite or tokens[1].is_a("asking"))
 
 
 def _asks_for_a_path(tokens: list[Token], asking: str | None) -> bool:

@@ -144,7 +144,7 @@ class Clause:
         follows = at > self.at
         if phrase.is_noun:
             if any(token.is_a("have") for token in tokens[:at]) and self.light_verb == "have":
-                return not follows
+                return any(token.is_a("have") for token in tokens[1 : self.at])
             is_said_of_it = tokens[at - 1].is_a("determiner", "be") or self.prepositions
             return True if follows and is_said_of_it else None
         is_passive = is_participle(covered[0].word) and (

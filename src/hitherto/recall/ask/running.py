@@ -136,7 +136,7 @@ class Runner:
         ]
         against = self._walker.walk(query, ALL_TIME) + instead(opposites)
         single = [hop for hop in last.hops if ontology.predicate(hop.predicate).single]
-        # Another value rules one out at one time, but says nothing of all the times there have been.
+        # Another value rules one out at one time, but not at every time there has been.
         if query.targets and period.first != BEGINNING and not (query.edge or last.transitive):
             against += instead([h for h in single if h.direction != "in"], targets=[], about=None)
             backward = [

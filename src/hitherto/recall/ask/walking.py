@@ -63,7 +63,10 @@ class Walker:
         """The predicates that these have ever had, each with its direction."""
         if nodes is None:
             return {(name, way) for name in self._predicates.values() for way in ("out", "in")}
-        sql = f"SELECT DISTINCT predicate FROM versions WHERE {{}} IN {EACH} AND since <= ?2 AND until > ?2"
+        sql = (
+            f"SELECT DISTINCT predicate FROM versions WHERE {{}} IN {EACH} "
+            "AND since <= ?2 AND until > ?2"
+        )
         return {
             (self._predicates[predicate], way)
             for end, way in (("subject", "out"), ("object", "in"))

@@ -29,7 +29,8 @@ def _confirmed(draft: Draft, version: Version) -> int:
     """When it was last said to hold. A plan's time runs from when it comes into force."""
     said = draft.view.scalar(
         "SELECT max(s.at) FROM sources s JOIN claims c ON c.entry = s.claim WHERE s.fact = ? "
-        f"AND s.until = {FOREVER} AND coalesce(json_extract(c.fields, '$.kind'), 'holds') = 'holds'",
+        f"AND s.until = {FOREVER} "
+        "AND coalesce(json_extract(c.fields, '$.kind'), 'holds') = 'holds'",
         version.fact,
     )
     return max(version.start_earliest, draft.time if said is None else int(said))
