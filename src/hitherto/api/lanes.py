@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, asynccontextmanager, nullcontext
 from contextvars import copy_context
 from typing import Literal, TypeVar, get_args
 
@@ -15,6 +16,9 @@ Answer = TypeVar("Answer")
 Lane = Literal["read", "write", "slow"]
 
 _LONGEST_QUEUE = 1000
+# Threads that take turns at the interpreter slow each other down, so quick reads go a few at once.
+_QUICK_READS = 2
+_QUICK_SECONDS = 0.01
 
 
 class Lanes:
@@ -26,6 +30,8 @@ class Lanes:
             lane: ThreadPoolExecutor(settings.server_threads, f"hitherto-{lane}")
             for lane in get_args(Lane)
         }
+        # With PostgreSQL a read mostly waits, so it is never one of a few.
+        self._quick = asyncio.Semaphore(_LONGEST_QUEUE if settings.database_url else _QUICK_READS)
         self._turns: dict[tuple[Lane, str], asyncio.Semaphore] = {}
         self._callers: Counter[tuple[Lane, str]] = Counter()
 
@@ -38,13 +44,24 @@ class Lanes:
             self._turns[queue] = asyncio.Semaphore(self._share)
         self._callers[queue] += 1
         try:
-            async with self._turns[queue]:
+            async with self._turns[queue], self._paced() if lane == "read" else nullcontext():
                 loop = asyncio.get_running_loop()
                 return await loop.run_in_executor(self._pools[lane], copy_context().run, work)
         finally:
             self._callers[queue] -= 1
             if not self._callers[queue]:
                 del self._callers[queue], self._turns[queue]
+
+    @asynccontextmanager
+    async def _paced(self) -> AsyncIterator[None]:
+        """A read that turns out not to be quick gives up its place, and goes on."""
+        await self._quick.acquire()
+        with ExitStack() as place:
+            place.callback(self._quick.release)
+            place.callback(
+                asyncio.get_running_loop().call_later(_QUICK_SECONDS, place.close).cancel
+            )
+            yield
 
     def close(self) -> None:
         for pool in self._pools.values():

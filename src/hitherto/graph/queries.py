@@ -16,7 +16,8 @@ _STARTS = (
     f"r.start_earliest > {BEGINNING} AND r.start_earliest <= $last AND r.start_latest >= $first"
 )
 _ENDS = f"r.end_latest < {FOREVER} AND r.end_earliest <= $last AND r.end_latest >= $first"
-_SYMMETRIC = "(r.predicate IN $symmetric AND r.is_value = 0)"
+_SWAPS = "r.predicate IN $symmetric"
+_SYMMETRIC = f"({_SWAPS} AND r.is_value = 0)"
 _ARROWS = {"out": "-[r:Version]->", "in": "<-[r:Version]-", "both": "-[r:Version]-"}
 _ONE = "a.id = $entity"
 
@@ -61,7 +62,9 @@ class Queries:
             if self._any_symmetric(None if predicate is None else frozenset([predicate])):
                 other = {"subject": "object", "object": "subject"}
                 turned = " AND ".join(f"r.{other[end]} = ${end}" for end in ends)
-                match, direction = f"({match} OR {turned} AND {_SYMMETRIC})", "both"
+                # Each term costs planning time. An edge that meets the subject has it at one end.
+                swaps = _SWAPS if ends == ["subject"] else f"{turned} AND {_SYMMETRIC}"
+                match, direction = f"({match} OR {swaps})", "both"
             where.append(match)
         entity = object if subject is None and not is_value else subject
         return self._entries(entity, direction, where, given)
@@ -108,14 +111,16 @@ class Queries:
         where = [_KNOWN, _HELD]
         if predicates is not None:
             where.append("r.predicate IN $predicates")
+        far = "(r.subject + r.object - 2 * a.id) * (1 - r.is_value) + a.id"
         if not values or direction == "in":
             where.append("r.is_value = 0")
+            far = "r.subject + r.object - a.id"
         if direction != "both" and self._any_symmetric(predicates):
             where.append(
                 f"(r.{'subject' if direction == 'out' else 'object'} = a.id OR {_SYMMETRIC})"
             )
             direction = "both"
-        columns = ["a.id", "r.entry", "(r.subject + r.object - 2 * a.id) * (1 - r.is_value) + a.id"]
+        columns = ["a.id", "r.entry", far]
         if times:
             columns += ["r.start_earliest", "r.end_latest"]
         for anchor, given in _anchors(entities):

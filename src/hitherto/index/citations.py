@@ -7,7 +7,7 @@ from hitherto.index.encoding import EACH, each, load
 from hitherto.index.view import View
 from hitherto.record.commits import Fields, segment_path
 from hitherto.timeline.bounds import to_datetime
-from hitherto.timeline.results import Source
+from hitherto.timeline.results import Source, unchecked
 
 # In a quote's entry, the heading, a blank line and the salt come before its text.
 _QUOTE_TEXT_OFFSET = 3
@@ -33,21 +33,22 @@ class Citation(NamedTuple):
 
     def source(self) -> Source:
         metadata = self.fields.get("metadata", {})
-        return Source(
-            kind=self.kind,
-            message_id=self.message_id,
-            conversation=self.conversation,
-            speaker=self.speaker,
-            quote=self.quote,
-            at=to_datetime(self.at),
-            path=self.path,
-            line=self.line,
-            commit=self.commit,
-            source=self.fields.get("source"),
-            record_id=self.record_id,
-            reason=self.reason,
-            metadata=load(self.inherited) | metadata if self.inherited else metadata,
-        )
+        fields = {
+            "kind": self.kind,
+            "message_id": self.message_id,
+            "conversation": self.conversation,
+            "speaker": self.speaker,
+            "quote": self.quote,
+            "at": to_datetime(self.at),
+            "path": self.path,
+            "line": self.line,
+            "commit": self.commit,
+            "source": self.fields.get("source"),
+            "record_id": self.record_id,
+            "reason": self.reason,
+            "metadata": load(self.inherited) | metadata if self.inherited else metadata,
+        }
+        return unchecked(Source, fields)
 
 
 def citations(view: View, claims: Iterable[int]) -> dict[int, Citation]:

@@ -38,13 +38,13 @@ def describe(view: View, entities: Iterable[int]) -> dict[int, Named]:
     wanted = set(entities)
     absorbed = [other for other in view.merges if view.root(other) in wanted]
     rows = defaultdict(list)
-    for entity, *row in view.rows(
-        f"SELECT entity, name, type, caller_id, alias FROM names WHERE entity IN {EACH} "
+    for row in view.rows(
+        f"SELECT name, type, caller_id, alias, entity FROM names WHERE entity IN {EACH} "
         "AND since <= ? ORDER BY entry",
         each([*wanted, *absorbed]),
         view.known,
     ):
-        rows[entity].append(row)
+        rows[row[4]].append(row)
     for other in absorbed:
         rows[view.root(other)] += [[*row[:3], True] for row in rows[other]]
     return {entity: _named(view, entity, rows[entity]) for entity in wanted}
@@ -54,7 +54,7 @@ def _named(view: View, entity: int, rows: list[list[str]]) -> Named:
     if not rows:
         return Named(made_id(view, entity), "(erased)", None, [])
     if len(rows) == 1:
-        name, entity_type, caller_id, _ = rows[0]
+        name, entity_type, caller_id = rows[0][:3]
         return Named(caller_id or made_id(view, entity), name, entity_type, [])
     name = next((row[0] for row in reversed(rows) if not row[3]), rows[0][0])
     others = {name_key(row[0]): row[0] for row in rows}

@@ -11,7 +11,8 @@ from hitherto.index.sources import shown_claims
 from hitherto.index.versions import Version
 from hitherto.index.view import View
 from hitherto.timeline.bounds import ALL_TIME, Period, is_certain
-from hitherto.timeline.results import Fact, Status
+from hitherto.timeline.results import Fact, Status, unchecked
+from hitherto.timeline.values import Value
 
 
 class FactRow(NamedTuple):
@@ -63,6 +64,10 @@ class FactReader:
         terms = {v.predicate for v in versions} | {v.object for v in versions if v.is_value}
         sql = f"SELECT entry, type, text FROM terms WHERE entry IN {EACH}"
         self.terms = {row[0]: row[1:] for row in view.rows(sql, each(terms))}
+        self._phrases = {
+            term: view.ontology.phrase(self.terms[term][1])
+            for term in {v.predicate for v in versions}
+        }
         self.facts = self._fact_rows(versions)
         self.claims = self._claims(versions)
         self.cited = citations(
@@ -124,32 +129,34 @@ class FactReader:
         metadata: dict[str, Any] = {}
         for source in sources:
             metadata |= source.metadata
-        return Fact(
-            id=account.row.id,
-            subject=subject.name,
-            predicate=predicate,
-            object=name,
-            subject_id=subject.id,
-            object_id=object_id,
-            subject_type=subject.type,
-            object_type=object_type,
-            text=account.sentence or f"{subject.name} {view.ontology.phrase(predicate)} {name}",
-            valid_from=version.start_said,
-            valid_to=version.end_said,
-            status=account.status,
-            certain=is_certain(version.start, version.end, asked),
-            conflicts_with=[other.id for other in account.conflicts],
-            replaced_by=account.successor.id if account.successor else None,
-            reason=account.reason,
-            end_reason=account.end_reason,
-            metadata=metadata,
-            commit=version.since,
-            recorded_at=view.commit(version.since).recorded_at,
-            superseded_at=view.commit(version.until).recorded_at if is_over else None,
-            sources=sources,
-            source_count=account.source_count,
-            path=account.row.path,
-        )
+        fields = {
+            "id": account.row.id,
+            "subject": subject.name,
+            "predicate": predicate,
+            "object": name,
+            "subject_id": subject.id,
+            "object_id": object_id,
+            "subject_type": subject.type,
+            "object_type": object_type,
+            "value": Value(*self.terms[version.object]).typed if version.is_value else None,
+            "text": account.sentence or f"{subject.name} {self._phrases[version.predicate]} {name}",
+            "valid_from": version.start_said,
+            "valid_to": version.end_said,
+            "status": account.status,
+            "certain": is_certain(version.start, version.end, asked),
+            "conflicts_with": [other.id for other in account.conflicts],
+            "replaced_by": account.successor.id if account.successor else None,
+            "reason": account.reason,
+            "end_reason": account.end_reason,
+            "metadata": metadata,
+            "commit": version.since,
+            "recorded_at": view.commit(version.since).recorded_at,
+            "superseded_at": view.commit(version.until).recorded_at if is_over else None,
+            "sources": sources,
+            "source_count": account.source_count,
+            "path": account.row.path,
+        }
+        return unchecked(Fact, fields)
 
     def _object(self, version: Version) -> tuple[str | None, str, str | None]:
         if version.is_value:

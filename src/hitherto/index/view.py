@@ -2,10 +2,11 @@
 
 import sqlite3
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hitherto.index.encoding import EACH, each, load
+from hitherto.index.lazy import lazy
 from hitherto.record.commits import Fields
 from hitherto.timeline.bounds import to_datetime
 from hitherto.timeline.ontology import Ontology, build_ontology
@@ -85,13 +86,13 @@ class View:
         fields: str | None = self.scalar(sql, kind, self.known)
         return fields
 
-    @cached_property
+    @lazy
     def space(self) -> Fields:
         """The space's `id` and `uuid`; empty before its first commit."""
         fields: Fields = load(self._latest("space") or "{}")
         return fields
 
-    @cached_property
+    @lazy
     def ontology(self) -> Ontology:
         return _ontology_of(self._latest("ontology"))
 
@@ -105,7 +106,7 @@ class View:
     def zone(self) -> str:
         return self.ontology.time_zone
 
-    @cached_property
+    @lazy
     def merges(self) -> dict[int, int]:
         sql = "SELECT entity, target FROM merges WHERE since <= ?1 AND until > ?1"
         return dict(self.rows(sql, self.known))
@@ -134,7 +135,7 @@ class View:
         sql = "SELECT entry, text FROM terms WHERE key GLOB 'predicate:*' AND since <= ? ORDER BY 1"
         return dict(self.rows(sql, self.known))
 
-    @cached_property
+    @lazy
     def symmetric(self) -> frozenset[int]:
         keys = (f"predicate:{name}" for name, p in self.ontology.predicates.items() if p.symmetric)
         return frozenset(self.column(f"SELECT entry FROM terms WHERE key IN {EACH}", each(keys)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Generic, Literal, Self, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
@@ -10,11 +10,24 @@ from hitherto.timeline.inputs import Metadata
 from hitherto.timeline.values import Typed, Value
 
 Item = TypeVar("Item")
+Model = TypeVar("Model", bound=BaseModel)
 Status = Literal["active", "planned", "ended", "superseded", "retracted"]
+
+_NO_EXTRAS = {"__pydantic_extra__": None, "__pydantic_private__": None}
 
 
 class Result(BaseModel):
     model_config = ConfigDict(defer_build=True)
+
+
+def unchecked(model: type[Model], fields: dict[str, Any]) -> Model:
+    """A result from every one of its fields, in order, as the index holds them.
+
+    A long read makes thousands. Validating takes four times as long, and `model_construct` longer.
+    """
+    made = model.__new__(model)
+    made.__setstate__({"__dict__": fields, "__pydantic_fields_set__": set(fields), **_NO_EXTRAS})
+    return made
 
 
 class Page(list[Item], Generic[Item]):

@@ -1,9 +1,9 @@
 """What the commits after a given one have changed, as far as pages show it."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from hitherto.index.encoding import EACH, each
+from hitherto.index.lazy import lazy
 from hitherto.index.view import View
 from hitherto.timeline.bounds import BEGINNING, FOREVER
 
@@ -44,12 +44,12 @@ class Changes:
             if self.view.now < moment < FOREVER:
                 self.bounds.append((moment, entry))
 
-    @cached_property
+    @lazy
     def ontology(self) -> bool:
         sql = "SELECT 1 FROM documents WHERE kind = 'ontology' AND key IS NULL AND entry > ?"
         return bool(self.view.scalar(sql, self.last_entry))
 
-    @cached_property
+    @lazy
     def facts(self) -> list[int]:
         view = self.view
         if not self.since:
@@ -69,7 +69,7 @@ class Changes:
                 facts.update(view.column(sql, each(numbers)))
         return sorted(facts)
 
-    @cached_property
+    @lazy
     def note_keys(self) -> list[str]:
         view = self.view
         keys = set(view.column("SELECT key FROM notes WHERE entry > ?", self.last_entry))
@@ -103,13 +103,13 @@ class Changes:
                 parts.add((stem, part - 1))
         return sorted(parts)
 
-    @cached_property
+    @lazy
     def _passed(self) -> str | None:
         sql = "SELECT entry FROM page_bounds WHERE at > ? AND at <= ?"
         passed = self.view.column(sql, self.time, self.view.now)
         return each(passed) if passed else None
 
-    @cached_property
+    @lazy
     def _renamed(self) -> list[int]:
         sql = "SELECT entity FROM names WHERE entry > ?1 AND +entity <= ?1 AND NOT alias"
         return self.view.column(sql, self.last_entry)

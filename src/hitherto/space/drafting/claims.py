@@ -23,6 +23,8 @@ from hitherto.timeline.values import VALUE_TYPES, Value, as_text, implied_type, 
 
 Entities = list[int | None]
 
+_DEFAULTS = {name: field.default for name, field in Claim.model_fields.items()}
+
 
 def add_claim(draft: Draft, claim: Claim, **links: int) -> int | None:
     """Add a claim with `links` to where it came from. None if its id is already stored."""
@@ -40,7 +42,7 @@ def add_claim(draft: Draft, claim: Claim, **links: int) -> int | None:
 def claim_fields(claim: Claim, ontology: Ontology, now: int, settings: Settings) -> Fields:
     """The claim as the ledger keeps it. Raises for all that is wrong whatever is stored."""
     zone = ontology.time_zone
-    fields = claim.model_dump(exclude_defaults=True, warnings=False)
+    fields = {name: given for name, given in vars(claim).items() if given != _DEFAULTS.get(name)}
     fields["object"] = as_text(claim.object)
     if (implied := implied_type(claim.object)) and not claim.object_type and not claim.object_id:
         fields["object_type"] = implied
