@@ -1,0 +1,131 @@
+"""Hitherto, Graphiti and Mem0 on the same facts, queries and embedding model."""
+
+import json
+import os
+import random
+import subprocess
+from itertools import groupby, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.performance import workload
+from benchmarks.performance.reads import search_figures
+from benchmarks.performance.timing import each_timed, expect, peak_megabytes, throughput
+from hitherto import Hitherto
+
+_FACTS = 10_000
+_QUERIES = 50
+_MESSAGES = 200
+_NO_TELEMETRY = {
+    "GRAPHITI_TELEMETRY_ENABLED": "false",
+    "MEM0_TELEMETRY": "False",
+    "ANONYMIZED_TELEMETRY": "False",
+    "HF_HUB_OFFLINE": "1",
+}
+
+
+def yago_task(run):
+    claims = workload.yago(run.yago, _FACTS + _QUERIES)
+    facts = claims[:-_QUERIES]
+    asked = random.Random(4).choices(facts, k=_QUERIES)
+    return {"facts": facts, "asked": asked, "later": claims[-_QUERIES:]}
+
+
+def hitherto(run):
+    if not run.yago:
+        return
+    task, load = yago_task(run), {}
+    with throughput(load, len(task["facts"])), run.open("yago", afresh=True) as db:
+        db.space().add_facts(task["facts"])
+    yield "hitherto load", load
+    with run.open("yago") as db:
+        space = db.space()
+        space.prepare_search()
+        yield "hitherto search", search_figures(space, task["asked"], lambda claim: "all")
+        yield (
+            "hitherto search as_of",
+            search_figures(space, task["asked"], lambda c: c["valid_from"]),
+        )
+
+        def facts(claim):
+            return space.facts(claim["subject"], as_of="all")
+
+        def check(claim, found):
+            expect(claim["object"] in [fact.object for fact in found], True, f"facts for {claim}")
+
+        yield "hitherto facts", each_timed(facts, task["asked"], check)
+        yield "hitherto write", each_timed(lambda claim: space.add_facts([claim]), task["later"])
+    yield "hitherto memory", {"peak_mb": peak_megabytes()}
+
+
+def in_peer(run, name, module, task):
+    """Run one of `peers/` in that peer's own environment."""
+    from huggingface_hub import hf_hub_download
+
+    from hitherto.llm.embeddings import DEFAULT_MODEL
+
+    files = {"weights": "onnx/model_quantized.onnx", "tokenizer": "tokenizer.json"}
+    task = task | {key: hf_hub_download(DEFAULT_MODEL, file) for key, file in files.items()}
+    with TemporaryDirectory(dir=run.work) as folder:
+        task |= {"vectors": str(run.work / "vectors.npz"), "folder": folder}
+        Path(folder, "task.json").write_text(json.dumps(task))
+        subprocess.run(
+            [
+                run.peers / name / "bin/python",
+                "-m",
+                f"benchmarks.performance.peers.{module}",
+                folder,
+            ],
+            env=os.environ | _NO_TELEMETRY | {"MEM0_DIR": folder},
+            check=True,
+        )
+        figures = json.loads(Path(folder, "figures.json").read_text())
+    return [(f"{name} {measure}", found) for measure, found in figures.items()]
+
+
+def graphiti(run):
+    return (
+        in_peer(run, "graphiti", "graphiti_speed", yago_task(run)) if run.peers and run.yago else ()
+    )
+
+
+def mem0(run):
+    return in_peer(run, "mem0", "mem0_speed", yago_task(run)) if run.peers and run.yago else ()
+
+
+def model_cost(run):
+    """The first messages of LoCoMo, a session at a time and a message at a time."""
+    if not run.locomo:
+        return
+    with run.open("locomo", afresh=True) as db:
+        space = db.space()
+        space.ingest(run.locomo)
+        stored = (one for each in space.conversations() for one in space.messages(each.id))
+        fields = {"conversation", "speaker", "at", "text"}
+        messages = [
+            one.model_dump(mode="json", include=fields) for one in islice(stored, _MESSAGES)
+        ]
+    sessions = [list(some) for _, some in groupby(messages, lambda one: one["conversation"])]
+    batches = {"cost by session": sessions, "cost by message": [[one] for one in messages]}
+    for name, some in batches.items():
+        yield f"hitherto {name}", _own_cost(some)
+    if run.peers:
+        yield from in_peer(run, "graphiti", "graphiti_cost", {"batches": batches})
+
+
+def _own_cost(batches):
+    from benchmarks.model_cost import longest_word_is_liked
+    from hitherto.llm.tokens import count_tokens
+    from tests.support.model_server import ModelServer
+
+    with (
+        TemporaryDirectory() as data,
+        ModelServer(longest_word_is_liked) as server,
+        Hitherto(data, extractor="llm", embedder="none", **server.settings) as db,
+    ):
+        for batch in batches:
+            messages = [{name: one[name] for name in ("speaker", "at", "text")} for one in batch]
+            db.space().add_messages(messages, batch[0]["conversation"])
+        tokens = sum(count_tokens(request.prompt, db.settings) for request in server.requests)
+        facts = len(db.space().facts(as_of="all"))
+        return {"calls": len(server.requests), "prompt_tokens": tokens, "facts": facts}

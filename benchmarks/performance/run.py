@@ -1,0 +1,52 @@
+"""What one run measures, and where it keeps its files."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from hitherto import Hitherto
+
+
+@dataclass(frozen=True)
+class Run:
+    work: Path
+    sizes: tuple[int, ...] = (10_000, 100_000, 1_000_000)
+    # Embedding takes about 2 ms a fact, so larger spaces are not searched.
+    largest_searched: int = 100_000
+    calls: int = 300
+    history: int = 10_000
+    processes: int = 11
+    small_spaces: int = 2000
+    soak_spaces: int = 8
+    soak_facts: int = 1000
+    soak_seconds: float = 600
+    embedder: str = "local"
+    yago: Path | None = None
+    locomo: Path | None = None
+    peers: Path | None = None
+
+    def data(self, name):
+        return self.work / f"data-{name}"
+
+    def open(self, name, afresh=False):
+        if afresh:
+            self.remove(name)
+        return Hitherto(self.data(name), extractor="none", embedder=self.embedder)
+
+    def remove(self, name):
+        if self.data(name).exists():
+            shutil.rmtree(self.data(name))
+
+
+TINY = {
+    "sizes": (200, 400),
+    "largest_searched": 200,
+    "calls": 10,
+    "history": 100,
+    "processes": 1,
+    "small_spaces": 5,
+    "soak_spaces": 2,
+    "soak_facts": 200,
+    "soak_seconds": 1,
+    "embedder": "none",
+}

@@ -1,0 +1,32 @@
+"""The steps of a run, in order. Each yields the names and figures of its measures."""
+
+from benchmarks.performance import comparison, floors, reads, serving, whole_space, writes
+
+FOR_EACH_SIZE = {
+    "prepare": whole_space.prepare,
+    "load": whole_space.load,
+    "rebuild": whole_space.rebuild,
+    "verify": whole_space.verify,
+    "reads": reads.reads,
+    "command": reads.command,
+    "search": reads.search,
+    "writes": writes.writes,
+}
+ONCE = {
+    "floors": floors.floors,
+    "small-writes": writes.small_writes,
+    "yago": comparison.hitherto,
+    "graphiti": comparison.graphiti,
+    "mem0": comparison.mem0,
+    "model-cost": comparison.model_cost,
+    "prepare-spaces": serving.prepare_spaces,
+    "spaces": serving.small_spaces,
+    "prepare-soak": serving.prepare_soak,
+    "soak": serving.soak,
+}
+
+
+def take(run, name, size):
+    if size is None:
+        return dict(ONCE[name](run))
+    return {f"{measure} @ {size}": figures for measure, figures in FOR_EACH_SIZE[name](run, size)}
