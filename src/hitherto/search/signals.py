@@ -30,7 +30,7 @@ WEIGHTS = {
     "outdated": -0.15,
     "variety": -0.15,
 }
-# With no model, words stand in for meaning.
+# With no model, words and names stand in for meaning.
 _WORDS_ALONE = 2.0
 # Unrelated texts have cosines up to about this.
 _CHANCE_LIKENESS = 0.25
@@ -75,7 +75,8 @@ class Signals:
     def _of_graph(self, kind: int) -> dict[str, Scores]:
         request, facts = self._request, self._catalog.facts
         signals = {
-            name: self._closeness(kind, close) for name, close in self._close_entities.items()
+            name: self._closeness(kind, close) * self._boost
+            for name, close in self._close_entities.items()
         }
         if kind == FACT and request.asked.first < request.asked.last:
             for first, last in periods_named(request.query, request.view.now, request.view.zone):
