@@ -48,8 +48,7 @@ class FolderLedger(Ledger):
         return self._segments.ends_at(position)
 
     def fingerprint(self) -> str:
-        paths = (self._segments.path(number) for number in range(1, self._segments.last() + 1))
-        stats = (path.stat() for path in paths if path.exists())
+        stats = filter(None, map(self._segments.stat, range(1, self._segments.last() + 1)))
         marks = [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
         return sha256(repr(marks).encode()).hexdigest()
 

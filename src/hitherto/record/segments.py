@@ -33,11 +33,14 @@ class Segments:
         return next((number for number in numbers if self.size(number)), 0)
 
     def size(self, segment: int) -> int:
+        return stat.st_size if (stat := self.stat(segment)) else 0
+
+    def stat(self, segment: int) -> os.stat_result | None:
         path = self._prefix + segment_path(segment)
         try:
-            return os.stat(path).st_size  # noqa: PTH116
+            return os.stat(path)  # noqa: PTH116
         except FileNotFoundError:
-            return 0
+            return None
         except OSError as error:
             raise unavailable("read", path, error) from error
 
