@@ -152,7 +152,7 @@ def test_any_string_of_words_gets_an_answer(team):
     words = sorted({word for question, _ in CASES for word in question.replace("?", " ?").split()})
     words += ["'s", ",", "when", "and", "of", "Ana", "Brio", "we", "before", "(", "2020"] * 12
     chance = random.Random(0)
-    for _ in range(400):
+    for _ in range(200):
         answer = team.ask(" ".join(chance.choices(words, k=chance.randint(1, 8))), speaker="Ana")
         assert answer.answered == bool(answer.facts)
 

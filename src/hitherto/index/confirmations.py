@@ -16,8 +16,8 @@ def judged_at(view: View, asked: Period) -> int:
     return asked.last if asked.last < view.now else max(asked.first, view.now)
 
 
-def ages(view: View, versions: Sequence[Version], asked: Period) -> list[Age]:
-    """Each version's age. Several claims made at one moment confirm it once."""
+def confirmations(view: View, versions: Sequence[Version]) -> list[tuple[int, int]]:
+    """When each was last stated, and how often. Several claims at one moment count once."""
     rows = view.rows(
         "SELECT s.fact, max(s.at), count(DISTINCT s.at) FROM sources s "
         f"JOIN claims c ON c.entry = s.claim WHERE s.fact IN {EACH} "
@@ -26,14 +26,20 @@ def ages(view: View, versions: Sequence[Version], asked: Period) -> list[Age]:
         view.known,
     )
     stated = {fact: (last, times) for fact, last, times in rows}
+    said = (stated.get(version.fact, (BEGINNING, 1)) for version in versions)
+    # A plan starts to age when it comes into force.
+    return [
+        (max(last, version.start_earliest), times)
+        for version, (last, times) in zip(versions, said, strict=True)
+    ]
+
+
+def ages(view: View, versions: Sequence[Version], asked: Period) -> list[Age]:
     sql = f"SELECT entry, text FROM terms WHERE entry IN {EACH}"
     names = dict(view.rows(sql, each({version.predicate for version in versions})))
     at = judged_at(view, asked)
     found = []
-    for version in versions:
-        last, times = stated.get(version.fact, (BEGINNING, 1))
-        # A plan starts to age when it comes into force.
-        confirmed = max(last, version.start_earliest)
+    for version, (confirmed, times) in zip(versions, confirmations(view, versions), strict=True):
         predicate = view.ontology.predicate(names.get(version.predicate, ""))
         found.append(age_of(predicate, confirmed, times, at, version.end_latest))
     return found
