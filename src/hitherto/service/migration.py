@@ -141,9 +141,10 @@ class _Run:
         if own := [name for name in disk.names_in(space.path) if name not in _GENERATED]:
             raise Conflict(f"Move {', '.join(own[:5])} out of {space.path}: it would be lost.")
         unsynced = space.sync(dry_run=True)
-        if files := [*unsynced.edits, *unsynced.conflicts, *unsynced.broken]:
+        paths = [one.path for one in unsynced.edits]
+        if paths := paths + [one.path for one in (*unsynced.conflicts, *unsynced.broken)]:
             raise Conflict(
-                f"The edit of {files[0].path} would be lost. "
+                f"The edit of {paths[0]} would be lost. "
                 "Run `hitherto sync` first, without HITHERTO_DATABASE_URL."
             )
 

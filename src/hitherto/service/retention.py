@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Self
 
 from hitherto.errors import HithertoError
+from hitherto.service.turns import Turns
 from hitherto.space.database import Hitherto
 
 log = logging.getLogger("hitherto")
@@ -19,6 +20,11 @@ class RetentionSchedule:
         self._db = db
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="retention", daemon=True)
+        self._turns: dict[Callable[[str], None], Turns] = {}
+        if db.settings.retention_days is not None:
+            self._turns[self._apply] = Turns(db, "retention", db.settings.retention_interval_hours)
+        if db.settings.expire_interval_hours is not None:
+            self._turns[self._expire] = Turns(db, "expiry", db.settings.expire_interval_hours)
 
     def start(self) -> Self:
         self._thread.start()
@@ -30,22 +36,17 @@ class RetentionSchedule:
         self._thread.join()
 
     def _run(self) -> None:
-        settings, hours = self._db.settings, {}
-        if settings.retention_days is not None:
-            hours[self._apply] = settings.retention_interval_hours
-        if settings.expire_interval_hours is not None:
-            hours[self._expire] = settings.expire_interval_hours
-        due = dict.fromkeys(hours, time.monotonic())
+        due = dict.fromkeys(self._turns, time.monotonic())
         while due:
             task = min(due, key=due.__getitem__)
             if self._stopping.wait(due[task] - time.monotonic()):
                 return
             self._in_every_space(task)
-            due[task] = time.monotonic() + hours[task] * 3600
+            due[task] = time.monotonic() + self._turns[task].wait_seconds
 
     def _in_every_space(self, task: Callable[[str], None]) -> None:
         try:
-            for space_id in self._db.space_ids():
+            for space_id in self._turns[task].spaces():
                 if self._stopping.is_set():
                     return
                 task(space_id)

@@ -14,13 +14,13 @@ _POLL_SECONDS = 60
 class Turns:
     """The work must be safe to do twice. With no database, every turn is this process's."""
 
-    def __init__(self, db: Hitherto, name: str, interval_seconds: float) -> None:
+    def __init__(self, db: Hitherto, name: str, hours: float) -> None:
         self._db = db
         self._document = f"turns/{name}.json"
-        self._interval = interval_seconds
+        self._interval = hours * 3600
         self._is_shared = db._deployment.database is not None
         self.wait_seconds = (
-            min(interval_seconds, _POLL_SECONDS) if self._is_shared else interval_seconds
+            min(self._interval, _POLL_SECONDS) if self._is_shared else self._interval
         )
 
     def spaces(self) -> Iterator[str]:
