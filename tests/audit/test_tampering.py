@@ -68,6 +68,7 @@ def test_a_ledger_cut_at_every_byte_of_its_last_commit(tmp_path):
         before, kept = file.read_bytes(), space.verify().head
         shutil.copytree(space.path, tmp_path / "cut/spaces/default")
         space.add_entity("Bo")
+        write_pages(space)
         whole, head = file.read_bytes(), space.verify().head
         # One index has seen the last commit, and the other was killed before it could.
         with open_db(tmp_path / "cut") as other:
