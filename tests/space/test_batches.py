@@ -51,6 +51,15 @@ def test_results_apply_in_any_order_and_only_once(space):
     assert requests_for(space).usage.calls == len(answers()) == 0
 
 
+def test_messages_that_await_a_batch_are_no_job_and_are_still_found(space):
+    calls = requests_for(space).usage.calls
+    assert space.jobs() == [] and space.doctor().findings == []
+    assert requests_for(space).usage.calls == calls > 0
+    assert space.ingest(batch_out="requests.jsonl").usage.calls == calls
+    assert space.ingest("chat.jsonl").extractor == "builtin"
+    assert space.ingest(batch_out="requests.jsonl").pending == 0
+
+
 def test_results_get_the_same_checks(space):
     requests_for(space, said("likes tea", "likes gin"))
     applied = apply(space, [line.replace("likes gin", "invented") for line in answers()])

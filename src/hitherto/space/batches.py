@@ -57,16 +57,17 @@ class Batching:
         self._extractor = LlmExtractor(writer.store.settings)
 
     def write(self, entries: Sequence[int] | None, path: Path) -> list[Path]:
-        """Write the requests for these messages, or else for all that are pending."""
-        if entries is None:
-            with self._store.snapshot() as view:
-                entries = view.column(
-                    "SELECT entry FROM messages WHERE extraction IS NULL AND wanted"
-                )
+        """Write the requests for these messages, or else for all that have no extraction."""
+        entries = self.unextracted() if entries is None else entries
         return write_requests(self._requests(entries), path)
 
+    def unextracted(self) -> list[int]:
+        """Those that were only stored count too, since a batch's own messages are."""
+        with self._store.snapshot() as view:
+            return view.column("SELECT entry FROM messages WHERE extraction IS NULL")
+
     def apply(self, paths: Sequence[Path]) -> None:
-        """A line that failed is listed in `failed`, and its messages stay pending."""
+        """A line that failed is listed in `failed`, and its messages stay unextracted."""
         runs: dict[_RunId, dict[int, list[ResultLine]]] = defaultdict(lambda: defaultdict(list))
         for line in read_lines(paths, self._store.settings.max_file_bytes):
             self.lines_read += 1

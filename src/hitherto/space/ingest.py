@@ -107,7 +107,8 @@ class Ingesting(SpaceBase):
             mapping = ontology.records.get(records, RecordMapping()) if records else None
             limit = self._settings.max_file_bytes
             options = ReadOptions(format, date_order, conversation, speaker, at, mapping, limit)
-            store_only = self._deployment.extractor_name == "none" and not requests
+            # A batch's messages are only stored, or a job would offer to pay for them again.
+            store_only = self._deployment.extractor_name == "none" or bool(requests)
             importing = Importing(writer, records, skip_invalid, store_only)
 
             def read() -> Iterator["Item"]:
@@ -169,14 +170,15 @@ class Ingesting(SpaceBase):
     def _write_batch(
         self, writer: Writer, result: Ingested, entries: list[int] | None, path: Path
     ) -> None:
-        """Write the requests for these messages, or for all that are pending."""
+        """Write the requests for these messages, or for all that have no extraction."""
         from hitherto.space.batches import Batching
 
         batching = Batching(writer)
         result.batch_files = [str(written) for written in batching.write(entries, path)]
         result.usage, result.extractor = batching.estimate, "llm"
         with self._read() as reading:
-            result.commit, result.pending = reading.view.known, pending_count(reading.view)
+            result.commit = reading.view.known
+        result.pending = len(batching.unextracted())
 
     def _apply_batch(self, writer: Writer, paths: list[Path]) -> Ingested:
         from hitherto.space.batches import Batching
@@ -188,6 +190,7 @@ class Ingesting(SpaceBase):
             batching.apply(paths)
         result = self._ingested([head, *batching.commits], head.number, batching.lines_read)
         result.skipped, result.extractor = batching.failed, "llm"
+        result.pending = len(batching.unextracted())
         return result
 
     def _bring_in(self, writer: Writer, path: Path, dry_run: bool) -> Ingested:
