@@ -1,7 +1,8 @@
 """`/mcp`: streamable HTTP under the API's keys. It keeps no session, so any node can answer."""
 
 import asyncio
-from contextlib import AsyncExitStack
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -16,6 +17,8 @@ from hitherto.api.observing import LOGGED
 from hitherto.errors import Forbidden, HithertoError, InvalidInput
 from hitherto.service.access import Key
 from hitherto.space.base import Role
+from hitherto.space.space import Space
+from hitherto.space.spaces import Spaces
 from hitherto.timeline.inputs import Input
 from hitherto.timeline.validation import validated
 
@@ -53,9 +56,21 @@ class KeyCaller:
         return self.key.allows(role, self.pinned)
 
     async def call(self, tool: Tool, space_id: str | None, arguments: Json) -> Reply:
+        with self._reported(tool):
+            return await self._call(tool, self._usual if space_id is None else space_id, arguments)
+
+    async def call_jointly(self, tool: Tool, space_ids: list[str], arguments: Json) -> Reply:
+        with self._reported(tool):
+            spaces = Spaces([self._open(tool, space_id) for space_id in space_ids])
+            return await self.service.lanes.run(
+                "read", spaces.ids[0], lambda: tool.call(spaces, arguments)
+            )
+
+    @contextmanager
+    def _reported(self, tool: Tool) -> Iterator[None]:
         self.logged["tool"] = tool.name
         try:
-            return await self._call(tool, self._usual if space_id is None else space_id, arguments)
+            yield
         except HithertoError as error:
             self.logged["error"] = type(error).__name__
             data = self.service.settings.data
@@ -66,10 +81,7 @@ class KeyCaller:
         self.key.require(tool.role)
         if space_id is None:
             raise InvalidInput(f"{tool.name}: space is missing: one of {', '.join(self.spaces)}")
-        if self.pinned not in (None, space_id):
-            raise Forbidden("This connection was not given that space.")
-        space = self.service.gate.authorize(self.key, tool.role, space_id)
-        self.logged["space"] = space.id
+        space = self._open(tool, space_id)
         usual: Lane = "read" if tool.role == "reader" else "write"
         reply = await self.service.lanes.run(
             "slow" if tool.may_call_model else usual, space.id, lambda: tool.call(space, arguments)
@@ -77,6 +89,13 @@ class KeyCaller:
         if tool.role != "reader":
             self.service.announce_write(space.id)
         return reply
+
+    def _open(self, tool: Tool, space_id: str) -> Space:
+        if self.pinned not in (None, space_id):
+            raise Forbidden("This connection was not given that space.")
+        space = self.service.gate.authorize(self.key, tool.role, space_id)
+        self.logged["space"] = space.id
+        return space
 
     @property
     def _usual(self) -> str | None:

@@ -19,12 +19,14 @@ from hitherto.api.mcp.replies import (
     explained,
     fitted,
     in_full,
+    joint_listing,
     listing,
     written,
 )
 from hitherto.api.mcp.tools import Json, Reply, Tools
 from hitherto.errors import InvalidInput, NotFound
 from hitherto.space.space import Space
+from hitherto.space.spaces import Spaces
 from hitherto.timeline.results import Page
 
 INSTRUCTIONS = (
@@ -95,18 +97,32 @@ def correct(space: Space, given: Correct) -> Reply:
     return written(getattr(space, given.action)(**rest), head)
 
 
-@TOOLS.add("reader")
-def context(space: Space, given: Context) -> Reply:
-    """Start here. What the memory holds on a task or topic, within a token budget: facts with
-    their dates, what changed, conflicts, notes and quotes. With no query: a profile, led by
-    pinned notes, the latest summary and open follow-ups.
-    """
-
+def _briefed(space: Space | Spaces, given: Context) -> Reply:
     def answer(max_tokens: int) -> Reply:
         arguments: Json = dict(given) | {"max_tokens": max_tokens}
         return briefing(space.context(**arguments))
 
     return fitted(given.max_tokens, answer)
+
+
+def _searched_jointly(spaces: Spaces, given: Search) -> Reply:
+    arguments: Json = dict(given)
+    if arguments.pop("cursor"):
+        raise InvalidInput("a search of several spaces has no cursor: raise limit")
+
+    def answer(limit: int) -> Reply:
+        return joint_listing(spaces.search(**arguments | {"limit": limit}))
+
+    return fitted(given.limit, answer)
+
+
+@TOOLS.add("reader", jointly=_briefed)
+def context(space: Space, given: Context) -> Reply:
+    """Start here. What the memory holds on a task or topic, within a token budget: facts with
+    their dates, what changed, conflicts, notes and quotes. With no query: a profile, led by
+    pinned notes, the latest summary and open follow-ups.
+    """
+    return _briefed(space, given)
 
 
 @TOOLS.add("reader", may_call_model=True)
@@ -123,7 +139,7 @@ def ask(space: Space, given: Ask) -> Reply:
     return fitted(given.limit, answer)
 
 
-@TOOLS.add("reader")
+@TOOLS.add("reader", jointly=_searched_jointly)
 def search(space: Space, given: Search) -> Reply:
     """Find facts, messages, notes and entities by words or meaning, best first. Use it when you
     do not know the exact name, or want what was actually said. Facts are those true at `as_of`.

@@ -7,8 +7,9 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from hitherto.api.mcp.tools import Json, Reply
-from hitherto.api.mcp.wording import clipped, line
-from hitherto.timeline.answers import Answer, Context
+from hitherto.api.mcp.wording import bare, clipped, line
+from hitherto.timeline.answers import Answer, Context, JointContext
+from hitherto.timeline.hits import Hit
 from hitherto.timeline.results import Commit, Evidence, Page
 
 # For the text, and for the data: a client may show a model either.
@@ -34,14 +35,22 @@ def fitted(limit: int, answer: Callable[[int], Reply]) -> Reply:
         limit = max(1, min(limit - 1, limit * MOST_CHARACTERS // size))
 
 
-def listing(page: Page[Any], if_empty: Callable[[], str]) -> Reply:
+def listing(
+    page: Page[Any], if_empty: Callable[[], str], worded: Callable[[Any], str] = line
+) -> Reply:
     notices = [] if page else [if_empty()]
     if page.next_cursor:
         notices.append(more(page.next_cursor))
     notices += _caveats(page.pending, page.notice)
     data = {"items": brief(list(page)), "next_cursor": page.next_cursor, "commit": page.commit}
     data |= {"as_of": page.as_of, "pending": page.pending, "notice": " ".join(notices) or None}
-    return Reply("\n".join([*map(line, page), *notices]), data)
+    return Reply("\n".join([*map(worded, page), *notices]), data)
+
+
+def joint_listing(hits: Page[Hit]) -> Reply:
+    reply = listing(hits, lambda: "Nothing found.", lambda hit: f"({bare(hit.space)}) {line(hit)}")
+    del reply.data["commit"]  # Each space numbers its own.
+    return reply
 
 
 def more(cursor: str) -> str:
@@ -60,7 +69,7 @@ def in_full(item: Any, offset: int) -> Reply:
     )
 
 
-def briefing(context: Context) -> Reply:
+def briefing(context: Context | JointContext) -> Reply:
     """The text is the answer. The data adds its first facts, for their ids."""
     notices = [] if context.text or context.truncated else ["Nothing found."]
     if context.truncated:

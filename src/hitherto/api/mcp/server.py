@@ -14,6 +14,7 @@ from hitherto.api.mcp import memory, reference
 from hitherto.api.mcp.tools import Json, Reply, Tool, Tools, plain_schema
 from hitherto.errors import HithertoError, InvalidInput
 from hitherto.space.base import Role
+from hitherto.space.spaces import distinct_ids
 
 log = logging.getLogger("hitherto")
 
@@ -21,6 +22,11 @@ Profile = Literal["default", "reference"]
 Context = ServerRequestContext[Any]
 
 PROFILES: dict[Profile, Tools] = {"default": memory.TOOLS, "reference": reference.TOOLS}
+_SEVERAL: Json = {
+    "type": "array",
+    "items": {"type": "string"},
+    "description": "In place of space: several of those, read together. Each result names its own.",
+}
 
 
 class Caller(Protocol):
@@ -34,6 +40,9 @@ class Caller(Protocol):
 
     async def call(self, tool: Tool, space_id: str | None, arguments: Json) -> Reply:
         """Refuses a role or a space that it was not given."""
+
+    async def call_jointly(self, tool: Tool, space_ids: list[str], arguments: Json) -> Reply:
+        """Reads several spaces at once, or none if it was not given them all."""
 
 
 class _Handlers:
@@ -82,8 +91,11 @@ class _Handlers:
             raise InvalidInput(f"There is no tool {name[:80]!r}, only {', '.join(self._tools)}.")
         if not isinstance(space_id := arguments.pop("space", None), str | None):
             raise InvalidInput(f"{name}: space must be text")
+        tool, caller = self._tools[name], self._caller_of(context)
         try:
-            return await self._caller_of(context).call(self._tools[name], space_id, arguments)
+            if tool.jointly and (several := arguments.pop("spaces", None)) is not None:
+                return await caller.call_jointly(tool, _space_ids(several, space_id), arguments)
+            return await caller.call(tool, space_id, arguments)
         except HithertoError:
             raise
         except Exception as error:  # Its words may hold paths, or another caller's text.
@@ -106,11 +118,20 @@ def build_server(profile: Profile, caller_of: Callable[[Context], Caller]) -> Se
     )
 
 
+def _space_ids(several: object, one: str | None) -> list[str]:
+    if one is not None:
+        raise InvalidInput("give space or spaces, not both")
+    if not isinstance(several, list) or not all(isinstance(each, str) for each in several):
+        raise InvalidInput("spaces must be a list of space ids")
+    return distinct_ids(several)
+
+
 def _described(tool: Tool, spaces: list[str]) -> types.Tool:
     schema = tool.input_schema
     if spaces:
         choice = {"type": "string", "description": f"Whose memory: {', '.join(spaces[:20])}"}
-        schema = schema | {"properties": schema["properties"] | {"space": choice}}
+        choices = {"space": choice} | ({"spaces": _SEVERAL} if tool.jointly else {})
+        schema = schema | {"properties": schema["properties"] | choices}
     return types.Tool(
         name=tool.name,
         description=tool.description,

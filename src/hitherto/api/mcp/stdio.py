@@ -35,11 +35,19 @@ class LocalCaller:
 
     async def call(self, tool: Tool, space_id: str | None, arguments: Json) -> Reply:
         space_id = self.space_id if space_id is None else space_id
-        if space_id not in (self.space_id, *self.read_spaces):
-            raise Forbidden("This server was not given that space.")
+        self._check_given(space_id)
         if tool.role != "reader" and (self.read_only or space_id != self.space_id):
             raise Forbidden("This server may only read that space.")
         return await asyncio.to_thread(tool.call, self.db.space(space_id), arguments)
+
+    async def call_jointly(self, tool: Tool, space_ids: list[str], arguments: Json) -> Reply:
+        for space_id in space_ids:
+            self._check_given(space_id)
+        return await asyncio.to_thread(tool.call, self.db.spaces(space_ids), arguments)
+
+    def _check_given(self, space_id: str) -> None:
+        if space_id not in (self.space_id, *self.read_spaces):
+            raise Forbidden("This server was not given that space.")
 
 
 def serve_stdio(caller: LocalCaller, profile: Profile) -> None:

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from hitherto.space.base import Role
 from hitherto.space.space import Space
+from hitherto.space.spaces import Spaces
 from hitherto.timeline.validation import validated
 
 Json = dict[str, Any]
@@ -31,13 +32,19 @@ class Tool:
     # It ends or withdraws something, though the history stays.
     is_destructive: bool = False
     may_call_model: bool = False
+    # What it does in place of `function` when it is given several spaces.
+    jointly: Callable[[Spaces, Any], Reply] | None = None
 
     @cached_property
     def input_schema(self) -> Json:
         return plain_schema(self.arguments)
 
-    def call(self, space: Space, arguments: Json) -> Reply:
-        return self.function(space, validated(self.arguments, arguments, self.name))
+    def call(self, space: Space | Spaces, arguments: Json) -> Reply:
+        given = validated(self.arguments, arguments, self.name)
+        if not isinstance(space, Spaces):
+            return self.function(space, given)
+        assert self.jointly
+        return self.jointly(space, given)
 
 
 class Tools(dict[str, Tool]):
