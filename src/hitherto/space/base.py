@@ -9,6 +9,7 @@ from typing import Concatenate, Literal, ParamSpec, TypeVar
 
 from hitherto.errors import InvalidInput, Unavailable
 from hitherto.index.database import IndexUnusable
+from hitherto.space.arguments import checked
 from hitherto.space.committing import Author, Writer
 from hitherto.space.deployment import Deployment
 from hitherto.space.drafting.checks import check_names, check_texts
@@ -61,15 +62,17 @@ def operation(
 
         @wraps(method)
         def call(space: AnySpace, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+            given, named = checked(method, args, kwargs)
+
             def answer() -> Answer:
                 with expected_failures(), space._store() as store:
                     if role == "reader":
-                        return store.repairing(lambda: method(space, *args, **kwargs))
-                    return method(space, *args, **kwargs)
+                        return store.repairing(lambda: method(space, *given, **named))
+                    return method(space, *given, **named)
 
             if not space._settings.read_log:
                 return answer()
-            asked = arguments_of(method, args, kwargs) if role == "reader" else None
+            asked = arguments_of(method, tuple(given), named) if role == "reader" else None
             return space._logged(method.__name__, asked, answer)
 
         return call

@@ -14,6 +14,7 @@ from hitherto.errors import InvalidInput
 from hitherto.extract.protocol import Extractor
 from hitherto.record.space_ids import check_space_id
 from hitherto.settings import Settings, load_settings
+from hitherto.space.arguments import as_string
 from hitherto.space.base import expected_failures
 from hitherto.space.deleting import delete_space, finish_deletions
 from hitherto.space.deployment import Deployment
@@ -33,6 +34,14 @@ def local_actor() -> str:
         return "local"
 
 
+def _folder(data: str | PathLike[str] | None) -> Path | None:
+    if data is None:
+        return None
+    if not (text := as_string("data", data)).strip() or "\0" in text:
+        raise InvalidInput(f"data: {text!r} is not a folder's path")
+    return Path(text)
+
+
 class Hitherto:
     """Opens the spaces in `data`. Every other keyword is a field of `Settings`.
 
@@ -48,8 +57,10 @@ class Hitherto:
         clock: Callable[[], datetime] | None = None,
         **settings: Any,
     ) -> None:
+        if not isinstance(extractor, str | None) and not hasattr(extractor, "extract"):
+            raise InvalidInput("extractor: expected auto, llm, builtin, none or an Extractor")
         named = extractor if isinstance(extractor, str) else None
-        loaded = load_settings(data=data and Path(data), extractor=named, **settings)
+        loaded = load_settings(data=_folder(data), extractor=named, **settings)
         # Absolute, so that a later change of working directory moves nothing.
         loaded = loaded.model_copy(update={"data": loaded.data.expanduser().absolute()})
         now = (lambda: to_moment(clock())) if clock else (lambda: time.time_ns() // 1000)
@@ -86,7 +97,7 @@ class Hitherto:
     def space(self, space_id: str = "default", *, actor: str | None = None) -> Space:
         """A space, which exists from its first write. Its commits are recorded as `actor`'s."""
         check_space_id(space_id, self.settings)
-        return Space(self._deployment, space_id, actor or local_actor())
+        return Space(self._deployment, space_id, as_string("actor", actor or local_actor()))
 
     def spaces(self, space_ids: Sequence[str], *, actor: str | None = None) -> Spaces:
         """Several spaces, for `search` and `context` over all of them."""
@@ -95,7 +106,7 @@ class Hitherto:
     def space_ids(self, prefix: str = "") -> list[str]:
         """The spaces that hold anything, sorted."""
         with expected_failures():
-            return self._deployment.archive.space_ids(prefix)
+            return self._deployment.archive.space_ids(as_string("prefix", prefix))
 
     def delete_space(
         self, space_id: str, *, dry_run: bool = False, actor: str | None = None
@@ -163,7 +174,7 @@ class Hitherto:
         Each space commits the change at its next write.
         """
         with expected_failures():
-            self._deployment.defaults.set(prefix, mapping)
+            self._deployment.defaults.set(as_string("prefix", prefix), mapping)
 
     def start_workers(self, space_id: str | None = None) -> None:
         """Run the jobs of one space or of all in the background, earlier processes' included."""

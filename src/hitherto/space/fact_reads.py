@@ -61,18 +61,16 @@ class FactReads(SpaceBase):
                 for version in load_versions(reading.view, found)
                 if wanted is None or version.predicate in wanted
             ]
-            return _fact_page(
-                reading, sorted(versions, key=Version.time_order), where, limit, number
-            )
+            return _fact_page(reading, _in_history_order(versions), where, limit, number)
 
     @operation("reader")
     def neighbors(
         self,
         entity: str,
         depth: int = 1,
-        *,
         predicates: Sequence[str] | None = None,
         direction: Direction = "both",
+        *,
         together: bool = False,
         as_of: When = None,
         known_at: When = None,
@@ -177,7 +175,7 @@ class FactReads(SpaceBase):
     ) -> Evidence:
         """The evidence for a fact: its sources, what was said against it, and its versions."""
         with self._read("all" if as_of is None else as_of, known_at, cursor) as reading:
-            version = find_fact(reading.view, str(fact_id))
+            version = find_fact(reading.view, fact_id)
             claims = reading.page(all_claims(reading.view, version), limit, list)
             evidence = build_evidence(reading.view, version, claims, reading.asked)
             evidence.next_cursor = claims.next_cursor
@@ -230,6 +228,13 @@ def build_paths(reading: Reading, start: int, found: Sequence[list[int]]) -> lis
         Path(entities=[names[e].name for e in entities], facts=[facts[v] for v in versions])
         for entities, versions in walks
     ]
+
+
+def _in_history_order(versions: list[Version]) -> list[Version]:
+    """Facts in time order, each with its versions together, as they were recorded."""
+    recorded = sorted(versions, key=lambda version: version.entry)
+    place = {version.fact: version.time_order() for version in recorded}
+    return sorted(recorded, key=lambda version: place[version.fact])
 
 
 def _fact_page(

@@ -83,7 +83,7 @@ class Writes(SpaceBase):
         """Say that a fact stopped being true: at `valid_to`, or by now."""
         end = validated(_Window, {"valid_to": valid_to}, "end").valid_to
         return self._write(
-            lambda draft: end_fact(draft, str(fact_id), end, reason), reason, on_behalf_of
+            lambda draft: end_fact(draft, fact_id, end, reason), reason, on_behalf_of
         )
 
     @operation("writer")
@@ -91,7 +91,7 @@ class Writes(SpaceBase):
         self, fact_id: str, *, reason: str | None = None, on_behalf_of: str | None = None
     ) -> Commit:
         """Say that a fact was never true. What it had closed opens again."""
-        return self._write(lambda draft: retract_fact(draft, str(fact_id)), reason, on_behalf_of)
+        return self._write(lambda draft: retract_fact(draft, fact_id), reason, on_behalf_of)
 
     @operation("writer")
     def correct(
@@ -116,17 +116,17 @@ class Writes(SpaceBase):
         if not changes:
             raise InvalidInput("correct: give a subject, predicate, object, date or status")
         return self._write(
-            lambda draft: correct_fact(draft, str(fact_id), changes), reason, on_behalf_of
+            lambda draft: correct_fact(draft, fact_id, changes), reason, on_behalf_of
         )
 
     @operation("writer")
     def add_note(
         self,
         text: JsonValue,
-        *,
         key: str | None = None,
         about: Sequence[str] | str | None = None,
         kind: str | None = None,
+        *,
         at: When = None,
         metadata: Metadata | None = None,
         reason: str | None = None,
@@ -149,7 +149,7 @@ class Writes(SpaceBase):
         self, key: str, *, reason: str | None = None, on_behalf_of: str | None = None
     ) -> Commit:
         """End a note. Its versions stay readable at earlier times."""
-        return self._write(lambda draft: remove_note(draft, str(key)), reason, on_behalf_of)
+        return self._write(lambda draft: remove_note(draft, key), reason, on_behalf_of)
 
     @operation("writer")
     def add_record(
@@ -157,8 +157,8 @@ class Writes(SpaceBase):
         source: str,
         id: str,
         data: Mapping[str, Any],
-        *,
         at: When = None,
+        *,
         metadata: Metadata | None = None,
         reason: str | None = None,
         on_behalf_of: str | None = None,
@@ -213,7 +213,7 @@ class Writes(SpaceBase):
     ) -> Commit:
         """Say that two entities are one. `into` keeps its name, and `unmerge` undoes it."""
         return self._write(
-            lambda draft: merge_entities(draft, str(entity), str(into)),
+            lambda draft: merge_entities(draft, entity, into),
             reason,
             on_behalf_of,
             dry_run,
@@ -224,7 +224,7 @@ class Writes(SpaceBase):
         self, entity: str, *, reason: str | None = None, on_behalf_of: str | None = None
     ) -> Commit:
         """Part an entity from the one that it was merged into. Each claim goes back as said."""
-        return self._write(lambda draft: unmerge_entity(draft, str(entity)), reason, on_behalf_of)
+        return self._write(lambda draft: unmerge_entity(draft, entity), reason, on_behalf_of)
 
     @operation("writer")
     def set_ontology(

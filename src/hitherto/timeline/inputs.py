@@ -1,8 +1,10 @@
 """What callers send: messages, claims and business records."""
 
-from datetime import date
+from collections.abc import Mapping
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal
+from uuid import UUID
 
 from pydantic import (
     AfterValidator,
@@ -12,21 +14,42 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    ValidatorFunctionWrapHandler,
     field_validator,
 )
 
 from hitherto.timeline.names import tidy_name
-from hitherto.timeline.values import Money
+from hitherto.timeline.values import Money, as_text
 
 
 def _digits_as_text(given: Any) -> Any:
-    return str(given) if type(given) is int else given
+    return str(given) if type(given) is int or isinstance(given, UUID) else given
 
 
 def _time_as_text(given: Any) -> Any:
     if isinstance(given, date):
         return given.isoformat()
     return (given.strip() or None) if isinstance(given, str) else _digits_as_text(given)
+
+
+def _as_json(given: Any) -> Any:
+    """A row from a database holds dates, decimals and UUIDs. No digit is lost."""
+    if isinstance(given, Mapping):
+        return {key: _as_json(value) for key, value in given.items()}
+    if isinstance(given, list | tuple):
+        return list(map(_as_json, given))
+    if isinstance(given, Decimal) and given.is_finite() and Decimal(str(float(given))) == given:
+        return float(given)
+    if isinstance(given, Money):
+        return given.model_dump(mode="json")
+    return as_text(given) if isinstance(given, date | Decimal | UUID) else given
+
+
+def _json_object(given: Any) -> Any:
+    try:
+        return _as_json(given)
+    except RecursionError:
+        raise ValueError("is nested too deeply") from None
 
 
 def _whole_unicode(text: str) -> str:
@@ -55,6 +78,7 @@ Text = Annotated[str, AfterValidator(_whole_unicode)]
 Name = Annotated[str, BeforeValidator(_digits_as_text), AfterValidator(_name)]
 Id = Annotated[str, BeforeValidator(_digits_as_text), AfterValidator(_identifier)]
 Time = Annotated[str | None, BeforeValidator(_time_as_text)]
+JsonObject = Annotated[dict[str, JsonValue], BeforeValidator(_json_object)]
 Metadata = dict[str, JsonValue]
 
 
@@ -71,7 +95,7 @@ class Message(Input):
     speaker_id: Id | None = None
     role: Literal["user", "assistant", "system", "tool"] = "user"
     at: Time = Field(None, description="When it was said. Default: now.")
-    metadata: Metadata | None = None
+    metadata: JsonObject | None = None
 
 
 class Claim(Input):
@@ -98,24 +122,26 @@ class Claim(Input):
     id: Id | None = Field(None, description="The same id is stored once.")
     source: Name | None = Field(None, description="The system that said it.")
     reason: Text | None = None
-    metadata: Metadata | None = None
+    metadata: JsonObject | None = None
 
-    @field_validator("object", mode="before")
+    @field_validator("object", mode="wrap")
     @classmethod
-    def _check_object(cls, given: Any) -> Any:
-        if isinstance(given, str):
-            return _identifier(given)
+    def _check_object(cls, given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        if isinstance(given, str | UUID):
+            return validate(_identifier(_digits_as_text(given)))
+        if isinstance(given, datetime):
+            return given
         if isinstance(given, dict) and given.keys() == {"amount", "currency"}:
             return Money.model_validate(given)
         if not isinstance(given, int | float | Money | Decimal | date):
             raise ValueError("must be a name, a number, a date, a bool or {amount, currency}")
-        return given
+        return validate(given)
 
 
 class Record(Input):
     """A business record as it stood at one time."""
 
     id: Id
-    data: dict[str, JsonValue]
+    data: JsonObject
     at: Time = None
-    metadata: Metadata | None = None
+    metadata: JsonObject | None = None

@@ -21,7 +21,7 @@ from hitherto.space.drafting.checks import (
 from hitherto.space.drafting.draft import Draft, present, random_id
 from hitherto.space.drafting.identity import Mention, resolve
 from hitherto.timeline.bounds import format_moment
-from hitherto.timeline.inputs import Id, Input, Metadata, Name, Time
+from hitherto.timeline.inputs import Id, Input, JsonObject, Name, Time
 
 
 class NewNote(Input):
@@ -32,7 +32,7 @@ class NewNote(Input):
     kind: Name | None = None
     about: list[Name] | None = None
     at: Time = None
-    metadata: Metadata | None = None
+    metadata: JsonObject | None = None
 
 
 def check_note(note: NewNote, zone: str, now: int, settings: Settings) -> int:
