@@ -1,14 +1,36 @@
 """Why a fact is believed: its sources, what was said against it, and its versions."""
 
-from hitherto.index.encoding import EACH, each
+from typing import NamedTuple
+
+from hitherto.index.encoding import EACH, each, load
 from hitherto.index.facts import build_facts
 from hitherto.index.sources import claims_of, testimonies
 from hitherto.index.versions import Version, latest_versions, select_versions
 from hitherto.index.view import View
+from hitherto.record.commits import Fields
 from hitherto.timeline.bounds import Period, parse_bound
 from hitherto.timeline.results import Evidence, Fact
 
 _SHOWN_DISSENT = 100
+# Subjects ?1 and ?2 with predicate ?3, at commit ?4: claims that have not moved since, then others.
+_FILED = """
+    SELECT entry AS claim, subject, object FROM claims
+    WHERE subject IN (?1, ?2) AND predicate = ?3
+    AND NOT EXISTS (SELECT 1 FROM former_filings WHERE claim = entry AND until > ?4)
+    UNION ALL
+    SELECT claim, subject, object FROM former_filings was
+    WHERE subject IN (?1, ?2) AND predicate = ?3
+    AND until = (SELECT min(until) FROM former_filings WHERE claim = was.claim AND until > ?4)
+"""
+
+
+class Said(NamedTuple):
+    """A claim about a fact's subject. `value` is its other end."""
+
+    claim: int
+    value: int
+    at: int
+    fields: Fields
 
 
 def build_evidence(view: View, version: Version, claims: list[int], asked: Period) -> Evidence:
@@ -56,16 +78,28 @@ def _predecessors(view: View, version: Version) -> list[Version]:
     )
 
 
-def _corrections(view: View, version: Version) -> list[int]:
-    return view.column(
-        "SELECT entry FROM claims WHERE subject = ? AND predicate = ? AND object = ? "
-        "AND since <= ?4 AND until > ?4 AND json_extract(fields, '$.kind') = 'never' "
-        f"ORDER BY at, entry LIMIT {_SHOWN_DISSENT}",
-        version.subject,
+def _filed_with(view: View, version: Version, condition: str, *parameters: object) -> list[Said]:
+    """The claims of the fact's subject and predicate, as they were filed at the view's commit."""
+    ends = [version.subject, version.object if version.predicate in view.symmetric else None]
+    rows = view.rows(
+        f"SELECT c.entry, f.subject, f.object, c.at, c.fields FROM ({_FILED}) f "
+        "JOIN claims c ON c.entry = f.claim WHERE c.since <= ?4 AND c.until > ?4 "
+        f"AND {condition} ORDER BY c.at, c.entry",
+        *ends,
         version.predicate,
-        version.object,
         view.known,
+        *parameters,
     )
+    return [
+        Said(claim, object_ if subject == version.subject else subject, at, load(fields))
+        for claim, subject, object_, at, fields in rows
+        if version.subject in (subject, object_)
+    ]
+
+
+def _corrections(view: View, version: Version) -> list[int]:
+    denials = _filed_with(view, version, "json_extract(c.fields, '$.kind') = 'never'")
+    return [one.claim for one in denials if one.value == version.object][:_SHOWN_DISSENT]
 
 
 def _without_authority(view: View, version: Version, fact: Fact) -> tuple[list[int], list[int]]:
@@ -73,31 +107,45 @@ def _without_authority(view: View, version: Version, fact: Fact) -> tuple[list[i
     definition = view.ontology.predicate(fact.predicate)
     if not definition.authority:
         return [], []
-    rows = view.rows(
-        "SELECT entry, object, at, coalesce(json_extract(fields, '$.kind'), 'holds'), "
-        "json_extract(fields, '$.valid_from'), json_extract(fields, '$.valid_to') FROM claims c "
-        f"WHERE coalesce(json_extract(fields, '$.source'), '') NOT IN {EACH} "
-        "AND subject = ?2 AND predicate = ?3 AND since <= ?4 AND until > ?4 AND NOT EXISTS "
-        "(SELECT 1 FROM sources WHERE claim = c.entry AND since <= ?4 AND until > ?4) "
-        "ORDER BY at, entry",
+    untrusted = _filed_with(
+        view,
+        version,
+        "coalesce(json_extract(c.fields, '$.source'), '') NOT IN "
+        "(SELECT value FROM json_each(?5)) AND NOT EXISTS "
+        "(SELECT 1 FROM sources WHERE claim = c.entry AND since <= ?4 AND until > ?4)",
         each(definition.authority),
-        version.subject,
-        version.predicate,
-        view.known,
     )
-    support, disputes = [], []
-    for claim, value, at, kind, valid_from, valid_to in rows:
-        first, last = _spoken_of(view, at, valid_from, valid_to)
-        if last < version.start_earliest or first >= version.end_latest:
+    support: list[int] = []
+    disputes: list[int] = []
+    for said in untrusted:
+        spoken_of, holds = _spoken_of(said), said.fields.get("kind", "holds") == "holds"
+        if spoken_of.last < version.start_earliest or spoken_of.first >= version.end_latest:
             continue
-        if value == version.object and kind == "holds":
-            support.append(claim)
-        elif value == version.object or kind == "holds":
-            disputes.append(claim)
+        if said.value == version.object:
+            (support if holds else disputes).append(said.claim)
+        elif holds and (definition.single or not _is_a_fact(view, version, said.value, spoken_of)):
+            disputes.append(said.claim)
     return support[-_SHOWN_DISSENT:], disputes[-_SHOWN_DISSENT:]
 
 
-def _spoken_of(view: View, at: int, valid_from: str | None, valid_to: str | None) -> Period:
-    last = parse_bound(valid_to, view.zone).latest if valid_to else at
-    first = parse_bound(valid_from, view.zone).earliest if valid_from else last
+def _is_a_fact(view: View, beside: Version, value: int, period: Period) -> bool:
+    return bool(
+        select_versions(
+            view,
+            "subject = ? AND predicate = ? AND object = ? AND since <= ?4 AND +until > ?4 "
+            "AND start_earliest <= ?6 AND end_latest > ?5",
+            beside.subject,
+            beside.predicate,
+            value,
+            view.known,
+            *period,
+        )
+    )
+
+
+def _spoken_of(said: Said) -> Period:
+    get, zone = said.fields.get, said.fields.get("zone", "UTC")
+    start, end = get("valid_from"), get("valid_to")
+    last = parse_bound(end, zone).latest if end else said.at
+    first = parse_bound(start, zone).earliest if start else last
     return Period(first, max(first, last))

@@ -32,6 +32,8 @@ _STATEMENTS = {
     "claim": f"INSERT INTO claims VALUES (?, ?, {FOREVER}, ?, ?, ?, ?, ?, ?, ?, 0, NULL, ?)",
     "quote": "INSERT INTO quotes VALUES (?, ?, ?)",
     "retract": "UPDATE claims SET until = min(until, ?), barred = max(barred, ?) WHERE entry = ?",
+    "unfile": "INSERT OR IGNORE INTO former_filings "
+    "SELECT entry, ?, subject, predicate, object FROM claims WHERE entry = ?",
     "file": "UPDATE claims SET subject = ?, predicate = ?, object = ?, entities = ? "
     "WHERE entry = ?",
     "fact": f"INSERT INTO facts VALUES (?, ?, {FOREVER}, ?, ?, NULL, NULL)",
@@ -156,6 +158,7 @@ def _retraction(entry: Entry, fields: Fields, since: int) -> Rows:
 
 
 def _filing(entry: Entry, fields: Fields, since: int) -> Rows:
+    yield "unfile", (since, fields["claim"])
     yield "file", (*fields["timeline"], dump(fields["entities"]), fields["claim"])
 
 

@@ -79,6 +79,14 @@ CREATE INDEX claims_by_origin ON claims (origin) WHERE origin IS NOT NULL;
 CREATE INDEX claims_by_cause ON claims (cause) WHERE cause IS NOT NULL;
 CREATE INDEX claims_by_caller_id ON claims (caller_id) WHERE caller_id IS NOT NULL;
 
+-- Where a claim was filed until a merge or a change of ontology moved it.
+CREATE TABLE former_filings (
+    claim INTEGER NOT NULL, until INTEGER NOT NULL,
+    subject INTEGER NOT NULL, predicate INTEGER NOT NULL, object INTEGER NOT NULL,
+    PRIMARY KEY (claim, until)
+) WITHOUT ROWID;
+CREATE INDEX former_filings_by_timeline ON former_filings (subject, predicate);
+
 -- `owner` is the claim or note that it supports.
 CREATE TABLE quotes (owner INTEGER PRIMARY KEY, entry INTEGER NOT NULL, text TEXT NOT NULL);
 
