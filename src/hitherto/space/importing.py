@@ -44,17 +44,24 @@ class Importing:
     skipped: list[Rejection] = field(default_factory=list)
     unextracted: list[int] = field(default_factory=list)
     added: Counter[type] = field(default_factory=Counter)
-    _bad: set[int] = field(default_factory=set)
+    _left_out: set[int] = field(default_factory=set)
 
     def check(self, items: Iterable[Item], view: View, ontology: Ontology) -> Iterator[Item]:
         """Pass every item on, after raising for it or noting that it is to be skipped."""
         sent: set[str] = set()
+        undated: dict[str, int] = {}
         for position, item in enumerate(items):
             try:
                 self._check(item, view, ontology)
             except ITEM_ERRORS as error:
                 self.skipped.append(self._refuse(item, error))
-                self._bad.add(position)
+                self._left_out.add(position)
+            else:
+                if isinstance(item, ReadRecord) and item.record.at is None:
+                    # All are of the same moment, so only a record's last row ever held.
+                    if item.record.id in undated:
+                        self._left_out.add(undated[item.record.id])
+                    undated[item.record.id] = position
             if isinstance(item, ReadRecord):
                 sent.update(flattened(item.record.data))
             yield item
@@ -63,7 +70,7 @@ class Importing:
 
     def accepted(self, items: Iterable[Item]) -> Iterator[Item]:
         """The same items again, without those that `check` is skipping."""
-        return (item for position, item in enumerate(items) if position not in self._bad)
+        return (item for position, item in enumerate(items) if position not in self._left_out)
 
     def write(self, items: Iterable[Item]) -> Iterator[tuple[int, Commit]]:
         """Commit the same items again, in the same order. Yields each commit with its size."""

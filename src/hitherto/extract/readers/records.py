@@ -23,7 +23,8 @@ class _Records:
         self._reading = reading
         self._mapping = mapping = reading.options.records or RecordMapping()
         self._used = {mapping.subject, *mapping.fields}
-        self._as_text = {mapping.id, mapping.at, mapping.subject}
+        self._at = mapping.at or (None if "at" in self._used else "at")
+        self._as_text = {mapping.id, self._at, mapping.subject}
 
     def items(self) -> Iterator[Item]:
         source, mapping = self._reading.source, self._mapping
@@ -54,8 +55,8 @@ class _Records:
 
     def _record(self, place: str, data: Object) -> list[Item]:
         fields: Object = {"id": self._take(data, self._mapping.id), "data": data}
-        if self._mapping.at:
-            fields["at"] = self._take(data, self._mapping.at)
+        if self._at and (self._mapping.at or self._at in data):
+            fields["at"] = self._take(data, self._at)
         if isinstance(data.get("data"), dict) and data.keys() <= Record.model_fields.keys():
             fields |= data
         if fields["id"] is None:
