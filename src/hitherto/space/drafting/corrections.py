@@ -67,10 +67,18 @@ def _edited_window(
         if end in changes:
             given = changes[end]
             window[end] = bound_text(end, str(given), draft.time, zone) if given else None
+    if "valid_to" not in changes and window["valid_from"] and _is_one_off(draft, version):
+        window["valid_to"] = window["valid_from"]
     # An end that only a rival's start gave is not the person's to keep.
     is_inferred = version.replaced_by and window["valid_to"] == version.end_said
     check_window(window["valid_from"], None if is_inferred else window["valid_to"], zone)
     return window
+
+
+def _is_one_off(draft: Draft, version: Version) -> bool:
+    """Whether it is an event that ends in the period in which it starts."""
+    name = draft.view.scalar("SELECT text FROM terms WHERE entry = ?", version.predicate)
+    return draft.view.ontology.predicate(name).event and version.start_said == version.end_said
 
 
 def _restate(

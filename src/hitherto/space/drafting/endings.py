@@ -52,7 +52,11 @@ def about_fact(draft: Draft, version: Version) -> Fields:
 def after_all_claims(draft: Draft, version: Version) -> str:
     """Now, unless one of the fact's claims is dated later: an override must be said last."""
     sql = f"SELECT max(at) FROM sources WHERE fact = ? AND until = {FOREVER}"
-    return format_moment(max(draft.time, draft.view.scalar(sql, version.fact) + 1))
+    return _just_after(max(draft.time - 1, draft.view.scalar(sql, version.fact)))
+
+
+def _just_after(moment: int) -> str:
+    return format_moment(min(moment + 1, parse_bound("9999").latest))
 
 
 def end_fact(draft: Draft, fact_id: str, valid_to: str | None, reason: str | None = None) -> None:
@@ -94,7 +98,12 @@ def replace_fact(draft: Draft, version: Version, cause: int, successor: Fields) 
         extraction=get("extraction"),
         cause=cause,
     )
-    draft.add_claim(about_fact(draft, version) | ending)
+    about = about_fact(draft, version)
+    first_said = draft.view.scalar("SELECT at FROM claims WHERE entry = ?", about["anchor"])
+    if parse_bound(successor["at"]).earliest < first_said:
+        # It names the fact, so it is the later word, whatever date it carries.
+        ending |= {"valid_to": get("valid_from") or successor["at"], "at": _just_after(first_said)}
+    draft.add_claim(about | ending)
 
 
 def retract_fact(draft: Draft, fact_id: str) -> None:
