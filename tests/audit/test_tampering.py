@@ -80,6 +80,9 @@ def test_a_ledger_cut_at_every_byte_of_its_last_commit(tmp_path):
                     space.add_entity("Cy")
                 assert file.read_bytes() == whole[:size]
 
+                if size % 16 == 0:
+                    # Else the thread that writes pages may move the tail first.
+                    write_pages(crashed)
                 overwrite(crashed.path / "ledger/000001.md", whole[:size])
                 if size % 16 == 0:
                     report = crashed.verify(kept)
