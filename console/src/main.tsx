@@ -4,4 +4,6 @@ import { takeFromAddress } from "./state/route";
 import { applyTheme } from "./state/theme";
 
 applyTheme();
-render(<App handover={takeFromAddress("handover")} />, document.body);
+const handover = takeFromAddress("handover");
+// A canvas keeps whatever font it first drew with.
+document.fonts.load("1em Inter").finally(() => render(<App handover={handover} />, document.body));

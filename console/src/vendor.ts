@@ -1,6 +1,6 @@
 // Every library, bundled apart from our own code.
 export { default } from "cytoscape";
-export { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
+export { forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
 export { createContext, Fragment, render } from "preact";
 export * from "preact/hooks";
 export { jsx, jsxs } from "preact/jsx-runtime";

@@ -70,7 +70,9 @@ function ticksThatFit(stops: Stop[], step: number): number[] {
   const rank = (stop: Stop) => (stop.value === null ? 0 : stop.isMajor ? 1 : 2);
   const half = (n: number) => ((stops[n]?.tick?.length ?? 0) * PIXELS_PER_LETTER + TICK_GAP) / 2;
   const placed: number[] = [];
-  for (const [n, stop] of [...stops.entries()].sort(([, a], [, b]) => rank(a) - rank(b))) {
+  for (const [n, stop] of [...stops.entries()]
+    .reverse()
+    .sort(([, a], [, b]) => rank(a) - rank(b))) {
     const isClear = placed.every((other) => Math.abs(other - n) * step >= half(n) + half(other));
     if (stop.tick && isClear) placed.push(n);
   }

@@ -63,7 +63,7 @@ function calendarStops(bounds: Span[], history: History): string[] {
     if (day > lastMonth) lastMonth = day.slice(0, 7);
   }
   const busy = [...fine]
-    .filter(([, count]) => count > 0)
+    .filter(([year, count]) => count > (year >= Number(today.slice(0, 4)) - 1 ? 0 : 2))
     .sort((a, b) => b[1] - a[1] || b[0] - a[0])
     .slice(0, fine.size > MOST_QUIET_YEARS ? 0 : MOST_MONTHLY_YEARS)
     .map(([year]) => year);

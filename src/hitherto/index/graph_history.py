@@ -28,17 +28,15 @@ def subjects_ever(view: View) -> list[int]:
     return view.column(f"SELECT DISTINCT subject FROM versions WHERE {_EVER_BELIEVED}", view.known)
 
 
-def versions_among(
-    view: View, entities: Collection[int], with_values: Collection[int], limit: int
-) -> list[Version]:
-    """The latest versions of the links among `entities`, and of the values of `with_values`."""
+def versions_among(view: View, entities: Collection[int], limit: int) -> list[Version]:
+    """The links among `entities`, then their values. Superseded versions come last."""
     # `+` keeps SQLite from looking up every pair of subject and object.
     condition = (
-        f"subject IN {EACH} AND iif(is_value, +subject IN {EACH}, +object IN {EACH}) "
-        f"AND {_EVER_BELIEVED} ORDER BY entry DESC LIMIT ?"
+        f"subject IN {EACH} AND (is_value OR +object IN {EACH}) AND {_EVER_BELIEVED} "
+        "ORDER BY until <= ?, is_value, entry DESC LIMIT ?"
     )
-    wanted = each(entities), each(with_values), each(entities)
-    return select_versions(view, condition, *wanted, view.known, limit)
+    wanted = each(entities)
+    return select_versions(view, condition, wanted, wanted, view.known, view.known, limit)
 
 
 def build_history(

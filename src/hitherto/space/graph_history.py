@@ -24,7 +24,7 @@ class GraphHistories(SpaceBase):
         """Every version of the facts among some entities, to redraw them at any two times.
 
         It takes `central` entities from the middle of the graph, those in `entities`, and those in
-        `around`, each with its values and its most central `neighbors`.
+        `around`, each with its most central `neighbors`.
         """
         from hitherto.graph.excerpt import Excerpt
         from hitherto.index import graph_history as index
@@ -42,7 +42,7 @@ class GraphHistories(SpaceBase):
                 chosen += excerpt.beside(entity, neighbors)
             count = len(everyone.keys() | {e for e, near in excerpt.neighbors.items() if near})
             degrees = {entity: len(excerpt.neighbors[entity]) for entity in chosen}
-            found = index.versions_among(view, degrees, list(filter(None, opened)), most + 1)
+            found = index.versions_among(view, degrees, most + 1)
             return index.build_history(
                 view, degrees, found[:most], named + opened, count, len(found) > most
             )

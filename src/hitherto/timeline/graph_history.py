@@ -44,7 +44,7 @@ class HistoryCommit(Result):
 
 
 class GraphHistory(Result):
-    """Some entities, and every version of the facts among them."""
+    """Some entities, and every version of their values and of the facts among them."""
 
     entities: list[HistoryEntity]
     versions: list[HistoryVersion]
@@ -55,7 +55,7 @@ class GraphHistory(Result):
     phrases: dict[str, str] = Field(description="How each predicate reads in a sentence.")
     symmetric: list[str]
     entity_count: int = Field(description="How many entities of the whole space have had a fact.")
-    truncated: bool = Field(description="The oldest versions were left out, to fit the limit.")
+    truncated: bool = Field(description="Versions were left out, to stay within `max_items`.")
     time_zone: str
     commit: int
     now: datetime

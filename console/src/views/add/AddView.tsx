@@ -41,6 +41,8 @@ export function AddView() {
       const done: Ingested = await response.json();
       arrive(done.facts);
       setReport(done);
+      chooser.current?.form?.reset();
+      setFile(null);
     } catch (error) {
       setReport(null);
       throw error;

@@ -118,9 +118,11 @@ function Markdown({ path }: { path: string }) {
         <summary>
           <code>{path}</code>
         </summary>
-        <Await loaded={page} what="Opening">
-          {({ text }) => <pre>{text}</pre>}
-        </Await>
+        {isOpen && (
+          <Await loaded={page} what="Opening">
+            {({ text }) => <pre>{text}</pre>}
+          </Await>
+        )}
       </details>
     </section>
   );

@@ -56,9 +56,14 @@ function Question({ question }: { question: string }) {
 }
 
 function Answered({ answer }: { answer: Answer }) {
+  // Its lines that cite a fact are shown as links instead.
+  const words = answer.text
+    .split("\n")
+    .filter((line) => !line.startsWith("- ["))
+    .join("\n");
   return (
     <>
-      <p class={answer.answered ? "answer" : "answer unknown"}>{answer.text}</p>
+      <p class={answer.answered ? "answer" : "answer unknown"}>{words}</p>
       <FactList facts={answer.facts} />
       {answer.via.length > 0 && <h3>By way of</h3>}
       <FactList facts={answer.via} />

@@ -3,11 +3,12 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { History } from "../../api/types";
 import { IconButton } from "../../parts/Icon";
 import { useTheme } from "../../state/theme";
-import { type Point, place } from "./layout";
+import { place } from "./layout";
 import { elementsOf } from "./scene";
 import { stylesheet } from "./style";
+import type { Point } from "./untangle";
 
-const MARGIN = 28;
+const MARGIN = 22;
 const ZOOM_STEP = 1.3;
 
 interface Props {
@@ -94,7 +95,7 @@ function fill(cy: Core, history: History, places: Map<string, Point>) {
   const links = elements.flatMap(({ data }): [string, string][] =>
     data.source && data.source !== data.target ? [[data.source, data.target]] : [],
   );
-  const room = { width: cy.width() - 5 * MARGIN, height: cy.height() - 3.5 * MARGIN };
+  const room = { width: cy.width() - 5 * MARGIN, height: cy.height() - 3 * MARGIN };
   place(ids, links, places, {
     width: Math.max(200, room.width),
     height: Math.max(200, room.height),

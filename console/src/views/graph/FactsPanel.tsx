@@ -28,7 +28,7 @@ export function FactsPanel(props: { history: History; seen: Seen[]; lens: Lens }
   }
   const groups = GROUPS.map((title) => ({
     title: title === "True" ? `True · ${when}` : title,
-    rows: seen.filter((one) => groupOf(one, lens) === title).reverse(),
+    rows: seen.filter((one) => groupOf(one, lens) === title).sort(latestFirst),
   })).filter(({ rows }) => rows.length);
   return (
     <>
@@ -60,6 +60,11 @@ export function FactsPanel(props: { history: History; seen: Seen[]; lens: Lens }
       )}
     </>
   );
+}
+
+function latestFirst(a: Seen, b: Seen): number {
+  const start = ({ version }: Seen) => version.start?.latest ?? Number.MIN_SAFE_INTEGER;
+  return Number(a.mark === "learned") - Number(b.mark === "learned") || start(b) - start(a);
 }
 
 function groupOf({ version, mark }: Seen, lens: Lens): (typeof GROUPS)[number] {

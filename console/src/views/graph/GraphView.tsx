@@ -1,4 +1,3 @@
-import { useMemo } from "preact/hooks";
 import type { Fact, History } from "../../api/types";
 import { Legend } from "../../parts/facts";
 import { Await, Empty } from "../../parts/states";
@@ -30,7 +29,10 @@ const MARKS: [string, string][] = [
   ["uncertain", "perhaps"],
   ["planned", "planned"],
   ["conflict", "conflict"],
+];
+const PAST_MARKS: [string, string][] = [
   ["corrected", "since corrected"],
+  ["learned", "believed today"],
 ];
 
 export function GraphView() {
@@ -74,9 +76,9 @@ function Workspace(props: {
   const { history, params, questions, lit } = props;
   const [panel, entity, fact] = [params.get("panel"), params.get("entity"), params.get("fact")];
   const [only, opened] = [params.getAll("only"), params.getAll("open")];
-  const links = useMemo(() => history.versions.filter((one) => one.object_id), [history]);
+
   const lens = readLens(history, params.get("as_of"), params.get("known_at"));
-  const seen = look(links, lens).filter(
+  const seen = look(history.versions, lens).filter(
     ({ version }) => !only.length || only.includes(version.predicate),
   );
   const chosen = history.entities.find(({ id }) => id === entity)?.id ?? history.named[0];
@@ -84,6 +86,7 @@ function Workspace(props: {
     entity: entity && !panel ? chosen : null,
     lit: new Set(lit.map(({ id }) => id)),
     litEntities: new Set(endsOf(lit)),
+    isAnswer: !fact,
   });
 
   function onEntity(id: string) {
@@ -116,7 +119,7 @@ function Workspace(props: {
         </div>
         <div class="caption">
           <Extent history={history} seen={seen} central={props.central} />
-          <Legend marks={MARKS} />
+          <Legend marks={lens.isPast ? [...MARKS, ...PAST_MARKS] : MARKS} />
         </div>
       </div>
       <TimeDeck history={history} lens={lens} />
@@ -146,12 +149,12 @@ function Extent({ history, seen, central }: { history: History; seen: Seen[]; ce
   const facts = seen.filter(({ mark }) => mark !== "learned").length;
   return (
     <p class="extent">
-      {counted(facts, "link")} among {counted(history.entities.length, "entity", "entities")}.{" "}
+      {counted(facts, "fact")} about {counted(history.entities.length, "entity", "entities")}.{" "}
       {left > 0 && `${left.toLocaleString("en")} less central are left out. `}
       {left > 0 && central < MOST_CENTRAL && (
         <a href={href({ central: String(central * 2 || CENTRAL) })}>Show more</a>
       )}
-      {history.truncated && " The oldest versions are left out."}
+      {history.truncated && "  There are too many versions to draw them all."}
     </p>
   );
 }

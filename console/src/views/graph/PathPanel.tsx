@@ -15,12 +15,15 @@ export function PathPanel(props: {
   const picker = (end: string, label: string) => {
     const id = params.get(end) ?? "";
     return (
-      <EntityPicker
-        label={label}
-        chosen={history.entities.find((entity) => entity.id === id)?.name ?? id}
-        nearby={history.entities}
-        onPick={(entity) => go({ [end]: entity.id })}
-      />
+      <div class="field">
+        <span aria-hidden="true">{label}</span>
+        <EntityPicker
+          label={label}
+          chosen={history.entities.find((entity) => entity.id === id)?.name ?? id}
+          nearby={history.entities}
+          onPick={(entity) => go({ [end]: entity.id })}
+        />
+      </div>
     );
   };
   return (

@@ -6,8 +6,7 @@ import { adjust, go } from "../../state/route";
 import { counted } from "../../time/words";
 
 export function Toolbar({ history, only }: { history: History; only: string[] }) {
-  const linking = history.versions.filter((one) => one.object_id).map((one) => one.predicate);
-  const predicates = [...new Set([...linking, ...only])].sort();
+  const predicates = [...new Set([...Object.keys(history.phrases), ...only])].sort();
   const toggle = (name: string) =>
     adjust({ only: only.includes(name) ? only.filter((one) => one !== name) : [...only, name] });
   const label = (

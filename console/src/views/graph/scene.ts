@@ -6,12 +6,15 @@ import { typeColor } from "./style";
 
 // With more edges than this, only those in focus are named.
 const MOST_NAMED_EDGES = 45;
+const LONGEST_NAME = 30;
 
 export interface Focus {
   entity?: string | null;
   /** Facts that were asked for: an answer, a path or the open evidence. */
   lit: Set<string>;
   litEntities: Set<string>;
+  /** Whether everything that is not lit fades. */
+  isAnswer: boolean;
 }
 
 export const nodeId = (entity: string) => `n ${entity}`;
@@ -19,16 +22,22 @@ const edgeId = (version: Version) =>
   JSON.stringify([version.fact_id, version.subject_id, version.object_id]);
 
 export function elementsOf(history: History): ElementDefinition[] {
-  const nodes = history.entities.map(({ id, name, type, neighbors }) => ({
+  const hasTypes = history.entities.some(({ type }) => type);
+  const links = new Map(history.versions.map((version) => [edgeId(version), version]));
+  const degrees = new Map<string, number>();
+  for (const { subject_id, object_id } of links.values()) {
+    for (const id of object_id ? [subject_id, object_id] : [])
+      degrees.set(id, (degrees.get(id) ?? 0) + 1);
+  }
+  const nodes = history.entities.map(({ id, name, type }) => ({
     data: {
       id: nodeId(id),
       entity: id,
-      name,
-      color: typeColor(type),
-      size: Math.min(44, 12 + 8 * Math.log2(1 + neighbors)),
+      name: shortened(name),
+      color: hasTypes ? typeColor(type) : "--type-0",
+      size: Math.min(48, 11 + 8 * Math.sqrt(degrees.get(id) ?? 0.5)),
     },
   }));
-  const links = new Map(history.versions.map((version) => [edgeId(version), version]));
   const edges = [...links].flatMap(([id, { fact_id, subject_id, predicate, object_id }]) => {
     if (object_id === null) return [];
     const ends = { source: nodeId(subject_id), target: nodeId(object_id) };
@@ -40,31 +49,40 @@ export function elementsOf(history: History): ElementDefinition[] {
   return [...nodes, ...edges];
 }
 
+function shortened(name: string): string {
+  const letters = [...name];
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
+}
+
 /** The classes of each element. One that is left out is off. */
 export function classesOf(history: History, seen: Seen[], lens: Lens, focus: Focus) {
   const classes = new Map<string, string>();
-  const isLighting = focus.lit.size > 0;
+  const isLighting = focus.isAnswer && focus.lit.size > 0;
   const shown = new Set(seen.map(({ version }) => version.fact_id));
   const asked = history.versions.filter((v) => focus.lit.has(v.fact_id) && !shown.has(v.fact_id));
   const edges = [
     ...seen.map(({ version, mark }) => ({ version, mark: mark as string })),
-    ...asked.map((version) => ({ version, mark: "elsewhen uncertain" })),
+    ...asked.map((version) => ({ version, mark: "uncertain" })),
   ].filter(({ version }) => version.object_id !== null);
 
   for (const { version, mark } of edges) {
     const ends = [version.subject_id, version.object_id ?? ""];
     const touches = !!focus.entity && ends.includes(focus.entity);
     const isLit = focus.lit.has(version.fact_id);
-    const isDim = isLighting ? !isLit : !!focus.entity && !touches;
+    const isDim = !isLit && (isLighting || (!!focus.entity && !touches));
     const isNamed = touches || edges.length <= MOST_NAMED_EDGES;
-    const change = isLighting ? null : changeIn(version, lens.period);
+    const change = focus.lit.size ? null : changeIn(version, lens.period);
     const names = [mark, change, isNamed && "named", isLit && "lit", isDim && "dim"];
     classes.set(edgeId(version), names.filter(Boolean).join(" "));
     for (const id of ends.map(nodeId)) {
       if (!isDim || !classes.has(id)) classes.set(id, isDim ? "dim" : "on");
     }
   }
-  for (const entity of focus.litEntities) classes.set(nodeId(entity), "on");
+  for (const { version } of seen) {
+    const id = nodeId(version.subject_id);
+    if (!classes.has(id)) classes.set(id, isLighting || focus.entity ? "dim" : "on");
+  }
+  for (const entity of focus.litEntities) classes.set(nodeId(entity), "lit");
   if (focus.entity) classes.set(nodeId(focus.entity), "chosen");
   return classes;
 }

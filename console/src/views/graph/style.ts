@@ -18,9 +18,14 @@ export function stylesheet(): StylesheetJson {
   const line = (name: string) => ({
     "line-color": color(name),
     "target-arrow-color": color(name),
+
     color: color(name),
   });
-  const text = { "font-family": "Inter, system-ui, sans-serif", "min-zoomed-font-size": 4 };
+  const text = {
+    "font-family": "Inter, system-ui, sans-serif",
+    "min-zoomed-font-size": 4,
+    "z-index-compare": "manual",
+  } as const;
   const colors = ["--node", ...Array.from({ length: TYPE_COLORS }, (_, n) => `--type-${n}`)];
   return [
     {
@@ -35,11 +40,12 @@ export function stylesheet(): StylesheetJson {
         "font-weight": 500,
         "text-valign": "bottom",
         "text-margin-y": 5,
-        "text-wrap": "ellipsis",
-        "text-max-width": "130px",
+        "text-wrap": "wrap",
+        "text-max-width": "112px",
         "text-outline-color": color("--paper"),
         "text-outline-width": 2.5,
         "text-events": "yes",
+        "z-index": 3,
         "border-width": 3,
         "border-color": color("--paper"),
         "overlay-opacity": 0,
@@ -49,8 +55,23 @@ export function stylesheet(): StylesheetJson {
       selector: `node[color = "${name}"]`,
       style: { "background-color": color(name) },
     })),
-    { selector: "node.off", style: { "background-color": color("--line"), "text-opacity": 0.3 } },
-    { selector: "node.dim", style: { "background-opacity": 0.35, "text-opacity": 0.4 } },
+    {
+      selector: "node.off",
+      style: {
+        "background-color": color("--line"),
+        width: 14,
+        height: 14,
+        "font-size": 11,
+        "text-margin-y": 2,
+        "text-opacity": 0.35,
+        "z-index": 0,
+      },
+    },
+    { selector: "node.dim", style: { "background-opacity": 0.45, "text-opacity": 0.55 } },
+    {
+      selector: "node.lit",
+      style: { "outline-width": 1.5, "outline-color": color("--quiet"), "font-weight": 700 },
+    },
     {
       selector: "node.chosen",
       style: { "outline-width": 2, "outline-color": color("--accent"), "font-weight": 700 },
@@ -62,6 +83,7 @@ export function stylesheet(): StylesheetJson {
         ...line("--edge"),
         color: color("--quiet"),
         width: 1.4,
+        "z-index": 1,
         "curve-style": "bezier",
         "control-point-step-size": 44,
         "target-arrow-shape": "vee",
@@ -78,7 +100,7 @@ export function stylesheet(): StylesheetJson {
     { selector: "edge[?symmetric]", style: { "target-arrow-shape": "none" } },
     { selector: "edge.named, edge.lit, edge.hovered", style: { label: "data(phrase)" } },
     { selector: "edge.began, edge.lit", style: { ...line("--accent"), width: 2.4 } },
-    { selector: "edge.ended", style: { "line-opacity": 0.45 } },
+    { selector: "edge.ended", style: { "line-opacity": 0.5, "text-opacity": 0.75 } },
     { selector: "edge.uncertain, edge.planned, edge.learned", style: { "line-style": "dashed" } },
     { selector: "edge.planned", style: { ...line("--plan"), width: 2 } },
     {
@@ -88,7 +110,8 @@ export function stylesheet(): StylesheetJson {
     { selector: "edge.conflict", style: { ...line("--conflict"), width: 2 } },
     { selector: "edge.corrected", style: { ...line("--past"), width: 2.6 } },
     { selector: "edge.lit, edge.hovered", style: { width: 3, "font-weight": 600, "z-index": 2 } },
-    { selector: "edge.dim", style: { "line-opacity": 0.3, label: "" } },
+    { selector: "edge.lit", style: { width: 3.5, "font-size": 12 } },
+    { selector: "edge.dim", style: { "line-opacity": 0.45, label: "" } },
     // Hidden rather than removed, so that the edges beside it keep their curves.
     { selector: "edge.off", style: { visibility: "hidden", label: "" } },
   ];

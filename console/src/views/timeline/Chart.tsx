@@ -8,6 +8,10 @@ import { windowWords } from "../../time/words";
 import { type Axis, axisOf } from "./axis";
 import { type Bar, groupsOf } from "./bars";
 
+const PIXELS_PER_LETTER = 6.8;
+const POINT_PIXELS = 6;
+const BADGE_LETTERS = 14;
+
 const percent = (value: number) => `${value}%`;
 
 export function Chart(props: {
@@ -66,6 +70,13 @@ export function Chart(props: {
   );
 }
 
+/** Above the bar's start if there is room, else just before it, else against the far edge. */
+function placeWords(left: number, needed: number) {
+  if (left + needed <= 100) return { left: percent(left), maxWidth: percent(100 - left) };
+  if (needed > left) return { right: 0, maxWidth: "100%" };
+  return { right: percent(101 - left), top: "19px", maxWidth: percent(left) };
+}
+
 /** A bar is solid where the fact surely held, and hatched across a coarse bound. */
 function Row({ bar, axis, zone, isOpen }: { bar: Bar; axis: Axis; zone: string; isOpen: boolean }) {
   const { fact_id, start, end } = bar.version;
@@ -79,11 +90,12 @@ function Row({ bar, axis, zone, isOpen }: { bar: Bar; axis: Axis; zone: string; 
     bar.mark,
     bar.isEnded && "over",
     !end && "endless",
+    ((right - left) * axis.width) / 100 < POINT_PIXELS && "point",
     !bar.isHeld && "idle",
   ];
-  // The words start at the bar, unless they would run off the right-hand edge.
-  const words =
-    left > 55 ? { right: percent(100 - right), textAlign: "right" } : { left: percent(left) };
+  const when = windowWords(start?.said, end?.said, zone, bar.mark === "planned");
+  const letters = bar.name.length + when.length + (bar.mark === "held" ? 0 : BADGE_LETTERS);
+  const words = placeWords(left, (100 * letters * PIXELS_PER_LETTER) / axis.width);
   return (
     <li>
       <a
@@ -92,10 +104,8 @@ function Row({ bar, axis, zone, isOpen }: { bar: Bar; axis: Axis; zone: string; 
         aria-current={isOpen ? "true" : undefined}
         data-fact={fact_id}
       >
-        <span class="words" style={{ ...words, maxWidth: percent(left > 55 ? right : 100 - left) }}>
-          <bdi>{bar.name}</bdi>{" "}
-          <small>{windowWords(start?.said, end?.said, zone, bar.mark === "planned")}</small>{" "}
-          <Badge kind={bar.mark} />
+        <span class="words" style={words}>
+          <bdi>{bar.name}</bdi> <small>{when}</small> <Badge kind={bar.mark} />
         </span>
         <span class="span" style={{ left: percent(left), width: percent(right - left) }}>
           <i style={{ marginLeft: share(left, sureFrom), width: share(sureFrom, sureTo) }} />

@@ -8,6 +8,7 @@ const MONTH = 30.44 * DAY;
 const MONTH_STEPS = [1, 3, 6, ...[1, 2, 5, 10, 20, 50, 100, 200, 500, 2000].map((n) => n * 12)];
 
 export interface Axis {
+  width: number;
   /** How far along a moment lies, from 0 to 100. */
   at: (moment: number) => number;
   ticks: { moment: number; label: string; isMajor: boolean }[];
@@ -35,7 +36,7 @@ export function axisOf(history: History, width: number): Axis {
     const label = isMajor ? String(Number(year)) : `${Number(day) || ""} ${monthName(month)}`;
     return moment > first && at(moment) < 98 ? [{ moment, label, isMajor }] : [];
   });
-  return { at, ticks };
+  return { width, at, ticks };
 }
 
 function tickDates(first: number, last: number, room: number, zone: string): string[] {

@@ -221,8 +221,8 @@ async function openSession(key, onRefused) {
   if (!/^[ -~]+$/.test(key)) throw new Error("A key has only letters, digits and punctuation.");
   return { me: await new Api(key).get("me"), api: new Api(key, onRefused) };
 }
-async function redeem(handover) {
-  const api = new Api(handover);
+async function redeem(handover2) {
+  const api = new Api(handover2);
   const { id, role, spaces } = await api.get("me");
   const { key } = await api.post("keys", { name: "console", role, spaces });
   await new Api(key).send(`keys/${id}`, { method: "DELETE" });
@@ -608,6 +608,8 @@ function AddView() {
       const done = await response.json();
       arrive(done.facts);
       setReport(done);
+      chooser.current?.form?.reset();
+      setFile(null);
     } catch (error) {
       setReport(null);
       throw error;
@@ -701,9 +703,6 @@ function Report({ report }) {
     ] })
   ] });
 }
-
-// src/views/graph/GraphView.tsx
-import { useMemo as useMemo6 } from "./vendor.js";
 
 // src/parts/TimeDeck.tsx
 import { useEffect as useEffect7, useMemo as useMemo3, useState as useState8 } from "./vendor.js";
@@ -807,7 +806,7 @@ function calendarStops(bounds, history2) {
     fine.set(year, (fine.get(year) ?? 0) + (bound.said.length > 4 ? 1 : 0));
     if (day > lastMonth) lastMonth = day.slice(0, 7);
   }
-  const busy = [...fine].filter(([, count]) => count > 0).sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, fine.size > MOST_QUIET_YEARS ? 0 : MOST_MONTHLY_YEARS).map(([year]) => year);
+  const busy = [...fine].filter(([year, count]) => count > (year >= Number(today.slice(0, 4)) - 1 ? 0 : 2)).sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, fine.size > MOST_QUIET_YEARS ? 0 : MOST_MONTHLY_YEARS).map(([year]) => year);
   const [first, last] = [Math.max(1, Math.min(...fine.keys()) - 1), Math.max(...fine.keys())];
   const years = last - first > MOST_QUIET_YEARS ? [first, ...fine.keys()] : range(first, last + 1);
   return [...new Set(years)].flatMap((year) => {
@@ -919,7 +918,7 @@ function ticksThatFit(stops, step) {
   const rank = (stop) => stop.value === null ? 0 : stop.isMajor ? 1 : 2;
   const half = (n) => ((stops[n]?.tick?.length ?? 0) * PIXELS_PER_LETTER + TICK_GAP) / 2;
   const placed = [];
-  for (const [n, stop] of [...stops.entries()].sort(([, a], [, b]) => rank(a) - rank(b))) {
+  for (const [n, stop] of [...stops.entries()].reverse().sort(([, a], [, b]) => rank(a) - rank(b))) {
     const isClear = placed.every((other) => Math.abs(other - n) * step >= half(n) + half(other));
     if (stop.tick && isClear) placed.push(n);
   }
@@ -1402,7 +1401,7 @@ function Markdown({ path }) {
     /* @__PURE__ */ jsx13("h3", { children: "Its markdown file" }),
     /* @__PURE__ */ jsxs12("details", { onToggle: (event) => setOpen(event.currentTarget.open), children: [
       /* @__PURE__ */ jsx13("summary", { children: /* @__PURE__ */ jsx13("code", { children: path }) }),
-      /* @__PURE__ */ jsx13(Await, { loaded: page, what: "Opening", children: ({ text }) => /* @__PURE__ */ jsx13("pre", { children: text }) })
+      isOpen && /* @__PURE__ */ jsx13(Await, { loaded: page, what: "Opening", children: ({ text }) => /* @__PURE__ */ jsx13("pre", { children: text }) })
     ] })
   ] });
 }
@@ -1442,8 +1441,9 @@ function Question({ question }) {
   return /* @__PURE__ */ jsx14("input", { name: "q", "aria-label": label, placeholder: label, defaultValue: question });
 }
 function Answered({ answer }) {
+  const words = answer.text.split("\n").filter((line) => !line.startsWith("- [")).join("\n");
   return /* @__PURE__ */ jsxs13(Fragment5, { children: [
-    /* @__PURE__ */ jsx14("p", { class: answer.answered ? "answer" : "answer unknown", children: answer.text }),
+    /* @__PURE__ */ jsx14("p", { class: answer.answered ? "answer" : "answer unknown", children: words }),
     /* @__PURE__ */ jsx14(FactList, { facts: answer.facts }),
     answer.via.length > 0 && /* @__PURE__ */ jsx14("h3", { children: "By way of" }),
     /* @__PURE__ */ jsx14(FactList, { facts: answer.via }),
@@ -1482,35 +1482,109 @@ import cytoscape from "./vendor.js";
 import { useEffect as useEffect10, useLayoutEffect as useLayoutEffect2, useRef as useRef6, useState as useState13 } from "./vendor.js";
 
 // src/views/graph/layout.ts
-import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor.js";
+import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor.js";
+
+// src/views/graph/untangle.ts
+var LABEL = { width: 112, height: 64 };
+var LABEL_DROP = 10;
+var CLEARANCE = 36;
+var GOOD_LENGTH = 150;
+var COST = { overlap: 80, touch: 12, crossing: 1.2, labels: 4, length: 0.8 };
+var LABEL_REACH = 52;
+var COMPARISONS = 8e6;
+var MOST_MOVES_EACH = 900;
+function untangle(points, free, lines, room, random) {
+  const own = new Map(free.map((point) => [point, lines.filter((line) => line.includes(point))]));
+  const perMove = (points.length + lines.length) * (1 + 2 * lines.length / points.length) * 2;
+  const rounds = Math.min(MOST_MOVES_EACH, Math.ceil(COMPARISONS / perMove / free.length));
+  const within = (value, length2 = Infinity) => Math.max(-length2 / 2, Math.min(length2 / 2, value));
+  for (let round = 0; round < rounds; round++) {
+    const heat = (1 - round / rounds) ** 2;
+    for (const [point, itsLines] of own) {
+      const [{ x, y }, before] = [point, cost(point, itsLines, points, lines)];
+      const reach = (20 + 300 * heat) * random();
+      point.x = within(x + reach * random(), room?.width);
+      point.y = within(y + reach * random(), room?.height);
+      const tolerance = rounds / MOST_MOVES_EACH * heat * 6 * Math.abs(random());
+      if (cost(point, itsLines, points, lines) > before + tolerance) Object.assign(point, { x, y });
+    }
+  }
+}
+function cost(point, own, points, lines) {
+  let total = 0;
+  for (const other of points) {
+    if (other === point) continue;
+    const across = Math.abs(point.x - other.x) / LABEL.width;
+    const apart = Math.max(across, Math.abs(point.y - other.y) / LABEL.height);
+    if (apart < 1) total += COST.overlap * (1 - apart);
+    for (const line of own) total += touch(other, line);
+  }
+  for (const line of lines) {
+    total += touch(point, line);
+    for (const mine of own) total += clash(mine, line);
+  }
+  for (const line of own) {
+    const ratio = length(line[0].x - line[1].x, line[0].y - line[1].y) / GOOD_LENGTH;
+    total += COST.length * (ratio < 1 ? 20 * (1 - ratio) ** 2 : ratio - 1);
+  }
+  return total;
+}
+function touch(point, line) {
+  const a = line[0];
+  const b = line[1];
+  if (point === a || point === b) return 0;
+  const dx = b.x - a.x;
+  const dy = b.y - a.y;
+  const px = point.x - a.x;
+  const py = point.y + LABEL_DROP - a.y;
+  const along = Math.max(0, Math.min(1, (px * dx + py * dy) / (dx * dx + dy * dy || 1)));
+  const distance = length((px - along * dx) * 0.8, py - along * dy);
+  return distance < CLEARANCE ? COST.touch * (1 - distance / CLEARANCE) : 0;
+}
+function clash(one, other) {
+  if (one === other) return 0;
+  const dx = one[0].x + one[1].x - other[0].x - other[1].x;
+  const dy = one[0].y + one[1].y - other[0].y - other[1].y;
+  const closeness = Math.max(0, 1 - length(dx, dy) / 2 / LABEL_REACH);
+  const crosses = straddles(one, other) && straddles(other, one);
+  return COST.labels * closeness + (crosses ? COST.crossing : 0);
+}
+function straddles(line, other) {
+  return side(line[0], line[1], other[0]) * side(line[0], line[1], other[1]) < 0;
+}
+function side(a, b, c) {
+  return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+function length(dx, dy) {
+  return Math.sqrt(dx * dx + dy * dy);
+}
+
+// src/views/graph/layout.ts
 var LINK_LENGTH = 110;
-var AREA_PER_ENTITY = { least: 8500, most: 42e3 };
-var LABEL = { width: 112, height: 56 };
-var TRIES_TIMES_ENTITIES = 320;
-function place(ids, links, places, room) {
-  if (ids.every((id) => places.has(id))) return;
+var AREA_PER_ENTITY = { least: 11500, most: 42e3 };
+function place(ids, links, places, canvas) {
+  const missing = ids.filter((id) => !places.has(id));
+  if (!missing.length) return;
   const pairs = [...new Map(links.map((pair) => [pair.toSorted().join(" "), pair])).values()];
-  const isFirst = !ids.some((id) => places.has(id));
-  const bodies = isFirst ? fresh(ids, pairs, room) : settle(beside(ids, pairs, places), pairs, 0);
-  separate(bodies);
-  for (const { id, x, y } of bodies) places.set(id, { x, y });
+  const room = missing.length === ids.length ? roomFor(ids.length, canvas) : null;
+  const bodies = room ? fresh(ids, pairs, room) : settle(beside(ids, pairs, places), pairs, 0);
+  const points = new Map(bodies.map(({ id, x, y }) => [id, { x, y }]));
+  const pointsOf = (some) => some.flatMap((id) => points.get(id) ?? []);
+  untangle(pointsOf(ids), pointsOf(missing), pairs.map(pointsOf), room, seeded());
+  if (room) stretch([...points.values()], room);
+  for (const [id, point] of points) places.set(id, point);
+}
+function roomFor(count, { width, height }) {
+  const each = width * height / count;
+  const wanted = Math.min(Math.max(each, AREA_PER_ENTITY.least), AREA_PER_ENTITY.most);
+  const scale = Math.sqrt(wanted / each);
+  return { width: width * scale, height: height * scale };
 }
 function fresh(ids, pairs, room) {
   const random = seeded();
-  const tries = Array.from(
-    { length: Math.max(1, Math.min(12, TRIES_TIMES_ENTITIES / ids.length - 3)) },
-    () => {
-      const scattered = ids.map((id) => ({ id, x: random() * 600, y: random() * 400 }));
-      const bodies2 = settle(scattered, pairs, 0.05);
-      return { bodies: bodies2, tangles: ids.length > 100 ? 0 : crossings(bodies2, pairs) };
-    }
-  );
-  const { bodies } = tries.reduce((best, one) => one.tangles < best.tangles ? one : best);
-  const perEntity = room.width * room.height / ids.length;
-  const wanted = Math.min(Math.max(perEntity, AREA_PER_ENTITY.least), AREA_PER_ENTITY.most);
-  const scale = Math.sqrt(wanted / perEntity);
-  stretch(bodies, "x", room.width * scale);
-  stretch(bodies, "y", room.height * scale);
+  const scattered = ids.map((id) => ({ id, x: random() * 600, y: random() * 400 }));
+  const bodies = settle(scattered, pairs, 0.05);
+  stretch(bodies, room);
   return bodies;
 }
 function beside(ids, pairs, places) {
@@ -1527,41 +1601,19 @@ function settle(bodies, pairs, gravity) {
   const links = pairs.map(([source, target]) => ({ source, target }));
   const springs = forceLink(links).id((body) => body.id);
   const repulsion = forceManyBody().distanceMax(gravity ? Infinity : 2 * LINK_LENGTH);
-  forceSimulation(bodies).stop().alphaDecay(0.03).force("links", springs.distance(LINK_LENGTH)).force("apart", repulsion.strength(-520)).force("room", forceCollide(34)).force("x", forceX().strength(gravity)).force("y", forceY().strength(gravity * 2.2)).tick(180);
+  forceSimulation(bodies).stop().alphaDecay(0.045).force("links", springs.distance(LINK_LENGTH)).force("apart", repulsion.strength(-520)).force("x", forceX().strength(gravity)).force("y", forceY().strength(gravity * 2.2)).tick(110);
   return bodies;
 }
-function stretch(bodies, axis, length) {
-  const values = bodies.map((body) => body[axis]);
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  for (const body of bodies) {
-    body[axis] = ((body[axis] - least) / (most - least || 1) - 0.5) * length;
+function stretch(points, room) {
+  for (const [axis, length2] of [
+    ["x", room.width],
+    ["y", room.height]
+  ]) {
+    const values = points.map((point) => point[axis]);
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    for (const point of points)
+      point[axis] = ((point[axis] - least) / (most - least || 1) - 0.5) * length2;
   }
-}
-function separate(bodies) {
-  const free = bodies.filter((body) => body.fx === void 0);
-  for (let round = 0; round < 40; round++) {
-    for (const body of free) {
-      for (const other of bodies) {
-        const [dx, dy] = [(body.x - other.x) / LABEL.width, (body.y - other.y) / LABEL.height];
-        const distance = Math.hypot(dx, dy);
-        if (distance === 0 || distance >= 1) continue;
-        body.x += dx / distance * (1 - distance) * LABEL.width * 0.4;
-        body.y += dy / distance * (1 - distance) * LABEL.height * 0.4;
-      }
-    }
-  }
-}
-function crossings(bodies, pairs) {
-  const byId = new Map(bodies.map((body) => [body.id, body]));
-  const lines = pairs.map((pair) => pair.map((id) => byId.get(id)));
-  const side = (a, b, c) => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-  let count = 0;
-  for (const [a, b] of lines) {
-    for (const [c, d] of lines) {
-      if (side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0) count++;
-    }
-  }
-  return count;
 }
 function seeded() {
   let state = 1;
@@ -1588,7 +1640,11 @@ function stylesheet() {
     "target-arrow-color": color(name),
     color: color(name)
   });
-  const text = { "font-family": "Inter, system-ui, sans-serif", "min-zoomed-font-size": 4 };
+  const text = {
+    "font-family": "Inter, system-ui, sans-serif",
+    "min-zoomed-font-size": 4,
+    "z-index-compare": "manual"
+  };
   const colors = ["--node", ...Array.from({ length: TYPE_COLORS }, (_, n) => `--type-${n}`)];
   return [
     {
@@ -1603,11 +1659,12 @@ function stylesheet() {
         "font-weight": 500,
         "text-valign": "bottom",
         "text-margin-y": 5,
-        "text-wrap": "ellipsis",
-        "text-max-width": "130px",
+        "text-wrap": "wrap",
+        "text-max-width": "112px",
         "text-outline-color": color("--paper"),
         "text-outline-width": 2.5,
         "text-events": "yes",
+        "z-index": 3,
         "border-width": 3,
         "border-color": color("--paper"),
         "overlay-opacity": 0
@@ -1617,8 +1674,23 @@ function stylesheet() {
       selector: `node[color = "${name}"]`,
       style: { "background-color": color(name) }
     })),
-    { selector: "node.off", style: { "background-color": color("--line"), "text-opacity": 0.3 } },
-    { selector: "node.dim", style: { "background-opacity": 0.35, "text-opacity": 0.4 } },
+    {
+      selector: "node.off",
+      style: {
+        "background-color": color("--line"),
+        width: 14,
+        height: 14,
+        "font-size": 11,
+        "text-margin-y": 2,
+        "text-opacity": 0.35,
+        "z-index": 0
+      }
+    },
+    { selector: "node.dim", style: { "background-opacity": 0.45, "text-opacity": 0.55 } },
+    {
+      selector: "node.lit",
+      style: { "outline-width": 1.5, "outline-color": color("--quiet"), "font-weight": 700 }
+    },
     {
       selector: "node.chosen",
       style: { "outline-width": 2, "outline-color": color("--accent"), "font-weight": 700 }
@@ -1630,6 +1702,7 @@ function stylesheet() {
         ...line("--edge"),
         color: color("--quiet"),
         width: 1.4,
+        "z-index": 1,
         "curve-style": "bezier",
         "control-point-step-size": 44,
         "target-arrow-shape": "vee",
@@ -1646,7 +1719,7 @@ function stylesheet() {
     { selector: "edge[?symmetric]", style: { "target-arrow-shape": "none" } },
     { selector: "edge.named, edge.lit, edge.hovered", style: { label: "data(phrase)" } },
     { selector: "edge.began, edge.lit", style: { ...line("--accent"), width: 2.4 } },
-    { selector: "edge.ended", style: { "line-opacity": 0.45 } },
+    { selector: "edge.ended", style: { "line-opacity": 0.5, "text-opacity": 0.75 } },
     { selector: "edge.uncertain, edge.planned, edge.learned", style: { "line-style": "dashed" } },
     { selector: "edge.planned", style: { ...line("--plan"), width: 2 } },
     {
@@ -1656,7 +1729,8 @@ function stylesheet() {
     { selector: "edge.conflict", style: { ...line("--conflict"), width: 2 } },
     { selector: "edge.corrected", style: { ...line("--past"), width: 2.6 } },
     { selector: "edge.lit, edge.hovered", style: { width: 3, "font-weight": 600, "z-index": 2 } },
-    { selector: "edge.dim", style: { "line-opacity": 0.3, label: "" } },
+    { selector: "edge.lit", style: { width: 3.5, "font-size": 12 } },
+    { selector: "edge.dim", style: { "line-opacity": 0.45, label: "" } },
     // Hidden rather than removed, so that the edges beside it keep their curves.
     { selector: "edge.off", style: { visibility: "hidden", label: "" } }
   ];
@@ -1664,19 +1738,26 @@ function stylesheet() {
 
 // src/views/graph/scene.ts
 var MOST_NAMED_EDGES = 45;
+var LONGEST_NAME = 30;
 var nodeId = (entity) => `n ${entity}`;
 var edgeId = (version) => JSON.stringify([version.fact_id, version.subject_id, version.object_id]);
 function elementsOf(history2) {
-  const nodes = history2.entities.map(({ id, name, type, neighbors }) => ({
+  const hasTypes = history2.entities.some(({ type }) => type);
+  const links = new Map(history2.versions.map((version) => [edgeId(version), version]));
+  const degrees = /* @__PURE__ */ new Map();
+  for (const { subject_id, object_id } of links.values()) {
+    for (const id of object_id ? [subject_id, object_id] : [])
+      degrees.set(id, (degrees.get(id) ?? 0) + 1);
+  }
+  const nodes = history2.entities.map(({ id, name, type }) => ({
     data: {
       id: nodeId(id),
       entity: id,
-      name,
-      color: typeColor(type),
-      size: Math.min(44, 12 + 8 * Math.log2(1 + neighbors))
+      name: shortened(name),
+      color: hasTypes ? typeColor(type) : "--type-0",
+      size: Math.min(48, 11 + 8 * Math.sqrt(degrees.get(id) ?? 0.5))
     }
   }));
-  const links = new Map(history2.versions.map((version) => [edgeId(version), version]));
   const edges = [...links].flatMap(([id, { fact_id, subject_id, predicate, object_id }]) => {
     if (object_id === null) return [];
     const ends = { source: nodeId(subject_id), target: nodeId(object_id) };
@@ -1687,36 +1768,44 @@ function elementsOf(history2) {
   });
   return [...nodes, ...edges];
 }
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}\u2026` : name;
+}
 function classesOf(history2, seen, lens, focus) {
   const classes = /* @__PURE__ */ new Map();
-  const isLighting = focus.lit.size > 0;
+  const isLighting = focus.isAnswer && focus.lit.size > 0;
   const shown = new Set(seen.map(({ version }) => version.fact_id));
   const asked = history2.versions.filter((v) => focus.lit.has(v.fact_id) && !shown.has(v.fact_id));
   const edges = [
     ...seen.map(({ version, mark: mark2 }) => ({ version, mark: mark2 })),
-    ...asked.map((version) => ({ version, mark: "elsewhen uncertain" }))
+    ...asked.map((version) => ({ version, mark: "uncertain" }))
   ].filter(({ version }) => version.object_id !== null);
   for (const { version, mark: mark2 } of edges) {
     const ends = [version.subject_id, version.object_id ?? ""];
     const touches = !!focus.entity && ends.includes(focus.entity);
     const isLit = focus.lit.has(version.fact_id);
-    const isDim = isLighting ? !isLit : !!focus.entity && !touches;
+    const isDim = !isLit && (isLighting || !!focus.entity && !touches);
     const isNamed = touches || edges.length <= MOST_NAMED_EDGES;
-    const change = isLighting ? null : changeIn(version, lens.period);
+    const change = focus.lit.size ? null : changeIn(version, lens.period);
     const names = [mark2, change, isNamed && "named", isLit && "lit", isDim && "dim"];
     classes.set(edgeId(version), names.filter(Boolean).join(" "));
     for (const id of ends.map(nodeId)) {
       if (!isDim || !classes.has(id)) classes.set(id, isDim ? "dim" : "on");
     }
   }
-  for (const entity of focus.litEntities) classes.set(nodeId(entity), "on");
+  for (const { version } of seen) {
+    const id = nodeId(version.subject_id);
+    if (!classes.has(id)) classes.set(id, isLighting || focus.entity ? "dim" : "on");
+  }
+  for (const entity of focus.litEntities) classes.set(nodeId(entity), "lit");
   if (focus.entity) classes.set(nodeId(focus.entity), "chosen");
   return classes;
 }
 
 // src/views/graph/Canvas.tsx
 import { Fragment as Fragment6, jsx as jsx15, jsxs as jsxs14 } from "./vendor.js";
-var MARGIN = 28;
+var MARGIN = 22;
 var ZOOM_STEP = 1.3;
 function Canvas(props) {
   const { history: history2, classes } = props;
@@ -1782,7 +1871,7 @@ function fill(cy, history2, places) {
   const links = elements.flatMap(
     ({ data }) => data.source && data.source !== data.target ? [[data.source, data.target]] : []
   );
-  const room = { width: cy.width() - 5 * MARGIN, height: cy.height() - 3.5 * MARGIN };
+  const room = { width: cy.width() - 5 * MARGIN, height: cy.height() - 3 * MARGIN };
   place(ids, links, places, {
     width: Math.max(200, room.width),
     height: Math.max(200, room.height)
@@ -1857,7 +1946,7 @@ function FactsPanel(props) {
   }
   const groups = GROUPS.map((title) => ({
     title: title === "True" ? `True \xB7 ${when}` : title,
-    rows: seen.filter((one) => groupOf(one, lens) === title).reverse()
+    rows: seen.filter((one) => groupOf(one, lens) === title).sort(latestFirst)
   })).filter(({ rows }) => rows.length);
   return /* @__PURE__ */ jsxs15(Fragment7, { children: [
     groups.map(({ title, rows }) => /* @__PURE__ */ jsxs15("section", { children: [
@@ -1885,6 +1974,10 @@ function FactsPanel(props) {
       counted(seen.length, "fact")
     ] })
   ] });
+}
+function latestFirst(a, b) {
+  const start = ({ version }) => version.start?.latest ?? Number.MIN_SAFE_INTEGER;
+  return Number(a.mark === "learned") - Number(b.mark === "learned") || start(b) - start(a);
 }
 function groupOf({ version, mark: mark2 }, lens) {
   if (mark2 === "corrected" || mark2 === "learned") return "Since corrected";
@@ -1999,15 +2092,18 @@ function PathPanel(props) {
   const { history: history2, params } = props;
   const picker = (end, label) => {
     const id = params.get(end) ?? "";
-    return /* @__PURE__ */ jsx18(
-      EntityPicker,
-      {
-        label,
-        chosen: history2.entities.find((entity) => entity.id === id)?.name ?? id,
-        nearby: history2.entities,
-        onPick: (entity) => go({ [end]: entity.id })
-      }
-    );
+    return /* @__PURE__ */ jsxs17("div", { class: "field", children: [
+      /* @__PURE__ */ jsx18("span", { "aria-hidden": "true", children: label }),
+      /* @__PURE__ */ jsx18(
+        EntityPicker,
+        {
+          label,
+          chosen: history2.entities.find((entity) => entity.id === id)?.name ?? id,
+          nearby: history2.entities,
+          onPick: (entity) => go({ [end]: entity.id })
+        }
+      )
+    ] });
   };
   return /* @__PURE__ */ jsxs17(Fragment8, { children: [
     /* @__PURE__ */ jsxs17("div", { class: "form", children: [
@@ -2058,8 +2154,7 @@ function useQuestions(params) {
 // src/views/graph/Toolbar.tsx
 import { Fragment as Fragment9, jsx as jsx19, jsxs as jsxs18 } from "./vendor.js";
 function Toolbar({ history: history2, only }) {
-  const linking = history2.versions.filter((one) => one.object_id).map((one) => one.predicate);
-  const predicates = [.../* @__PURE__ */ new Set([...linking, ...only])].sort();
+  const predicates = [.../* @__PURE__ */ new Set([...Object.keys(history2.phrases), ...only])].sort();
   const toggle = (name) => adjust({ only: only.includes(name) ? only.filter((one) => one !== name) : [...only, name] });
   const label = /* @__PURE__ */ jsxs18(Fragment9, { children: [
     /* @__PURE__ */ jsx19(Icon, { name: "filter" }),
@@ -2108,8 +2203,11 @@ var MARKS = [
   ["began", "began"],
   ["uncertain", "perhaps"],
   ["planned", "planned"],
-  ["conflict", "conflict"],
-  ["corrected", "since corrected"]
+  ["conflict", "conflict"]
+];
+var PAST_MARKS = [
+  ["corrected", "since corrected"],
+  ["learned", "believed today"]
 ];
 function GraphView() {
   const { params } = useRoute();
@@ -2133,16 +2231,16 @@ function Workspace(props) {
   const { history: history2, params, questions, lit } = props;
   const [panel, entity, fact] = [params.get("panel"), params.get("entity"), params.get("fact")];
   const [only, opened] = [params.getAll("only"), params.getAll("open")];
-  const links = useMemo6(() => history2.versions.filter((one) => one.object_id), [history2]);
   const lens = readLens(history2, params.get("as_of"), params.get("known_at"));
-  const seen = look(links, lens).filter(
+  const seen = look(history2.versions, lens).filter(
     ({ version }) => !only.length || only.includes(version.predicate)
   );
   const chosen = history2.entities.find(({ id }) => id === entity)?.id ?? history2.named[0];
   const classes = classesOf(history2, seen, lens, {
     entity: entity && !panel ? chosen : null,
     lit: new Set(lit.map(({ id }) => id)),
-    litEntities: new Set(endsOf(lit))
+    litEntities: new Set(endsOf(lit)),
+    isAnswer: !fact
   });
   function onEntity(id) {
     if (panel !== "path" || fact) go({ entity: id, fact: null, panel: null });
@@ -2172,7 +2270,7 @@ function Workspace(props) {
       ) }),
       /* @__PURE__ */ jsxs19("div", { class: "caption", children: [
         /* @__PURE__ */ jsx20(Extent, { history: history2, seen, central: props.central }),
-        /* @__PURE__ */ jsx20(Legend, { marks: MARKS })
+        /* @__PURE__ */ jsx20(Legend, { marks: lens.isPast ? [...MARKS, ...PAST_MARKS] : MARKS })
       ] })
     ] }),
     /* @__PURE__ */ jsx20(TimeDeck, { history: history2, lens }),
@@ -2194,14 +2292,14 @@ function Extent({ history: history2, seen, central }) {
   const left = history2.entity_count - history2.entities.length;
   const facts = seen.filter(({ mark: mark2 }) => mark2 !== "learned").length;
   return /* @__PURE__ */ jsxs19("p", { class: "extent", children: [
-    counted(facts, "link"),
-    " among ",
+    counted(facts, "fact"),
+    " about ",
     counted(history2.entities.length, "entity", "entities"),
     ".",
     " ",
     left > 0 && `${left.toLocaleString("en")} less central are left out. `,
     left > 0 && central < MOST_CENTRAL && /* @__PURE__ */ jsx20("a", { href: href({ central: String(central * 2 || CENTRAL) }), children: "Show more" }),
-    history2.truncated && " The oldest versions are left out."
+    history2.truncated && "  There are too many versions to draw them all."
   ] });
 }
 function EmptySpace() {
@@ -2578,7 +2676,7 @@ function SpaceList(props) {
 }
 
 // src/views/timeline/Chart.tsx
-import { useMemo as useMemo7 } from "./vendor.js";
+import { useMemo as useMemo6 } from "./vendor.js";
 
 // src/views/timeline/axis.ts
 var PIXELS_PER_TICK = 52;
@@ -2601,7 +2699,7 @@ function axisOf(history2, width) {
     const label = isMajor ? String(Number(year)) : `${Number(day) || ""} ${monthName(month)}`;
     return moment > first && at(moment) < 98 ? [{ moment, label, isMajor }] : [];
   });
-  return { at, ticks };
+  return { width, at, ticks };
 }
 function tickDates(first, last, room, zone) {
   if (last - first < 3 * MONTH) {
@@ -2649,11 +2747,14 @@ function markOf(version, today, lens) {
 
 // src/views/timeline/Chart.tsx
 import { jsx as jsx27, jsxs as jsxs26 } from "./vendor.js";
+var PIXELS_PER_LETTER2 = 6.8;
+var POINT_PIXELS = 6;
+var BADGE_LETTERS = 14;
 var percent = (value) => `${value}%`;
 function Chart2(props) {
   const { entity, history: history2, lens } = props;
   const [ref, width] = useWidth();
-  const axis = useMemo7(() => axisOf(history2, width), [history2, width]);
+  const axis = useMemo6(() => axisOf(history2, width), [history2, width]);
   const groups = groupsOf(history2, entity.id, lens);
   const [first, next] = [axis.at(lens.period.first), axis.at(lens.period.next)];
   const today = axis.at(Date.parse(history2.now));
@@ -2689,6 +2790,11 @@ function Chart2(props) {
     ] })
   ] });
 }
+function placeWords(left, needed) {
+  if (left + needed <= 100) return { left: percent(left), maxWidth: percent(100 - left) };
+  if (needed > left) return { right: 0, maxWidth: "100%" };
+  return { right: percent(101 - left), top: "19px", maxWidth: percent(left) };
+}
 function Row({ bar, axis, zone, isOpen }) {
   const { fact_id, start, end } = bar.version;
   const left = start ? axis.at(start.earliest) : 0;
@@ -2701,9 +2807,12 @@ function Row({ bar, axis, zone, isOpen }) {
     bar.mark,
     bar.isEnded && "over",
     !end && "endless",
+    (right - left) * axis.width / 100 < POINT_PIXELS && "point",
     !bar.isHeld && "idle"
   ];
-  const words = left > 55 ? { right: percent(100 - right), textAlign: "right" } : { left: percent(left) };
+  const when = windowWords(start?.said, end?.said, zone, bar.mark === "planned");
+  const letters = bar.name.length + when.length + (bar.mark === "held" ? 0 : BADGE_LETTERS);
+  const words = placeWords(left, 100 * letters * PIXELS_PER_LETTER2 / axis.width);
   return /* @__PURE__ */ jsx27("li", { children: /* @__PURE__ */ jsxs26(
     "a",
     {
@@ -2712,10 +2821,10 @@ function Row({ bar, axis, zone, isOpen }) {
       "aria-current": isOpen ? "true" : void 0,
       "data-fact": fact_id,
       children: [
-        /* @__PURE__ */ jsxs26("span", { class: "words", style: { ...words, maxWidth: percent(left > 55 ? right : 100 - left) }, children: [
+        /* @__PURE__ */ jsxs26("span", { class: "words", style: words, children: [
           /* @__PURE__ */ jsx27("bdi", { children: bar.name }),
           " ",
-          /* @__PURE__ */ jsx27("small", { children: windowWords(start?.said, end?.said, zone, bar.mark === "planned") }),
+          /* @__PURE__ */ jsx27("small", { children: when }),
           " ",
           /* @__PURE__ */ jsx27(Badge, { kind: bar.mark })
         ] }),
@@ -2861,7 +2970,7 @@ function SignIn(props) {
 
 // src/App.tsx
 import { jsx as jsx31 } from "./vendor.js";
-function App({ handover }) {
+function App({ handover: handover2 }) {
   const [session, setSession] = useState18(null);
   const [refusal, setRefusal] = useState18();
   function signOut(why) {
@@ -2876,7 +2985,7 @@ function App({ handover }) {
   }
   async function resume() {
     try {
-      if (handover) await redeem(handover).then((key2) => storeKey(key2, true), noteSpentLink);
+      if (handover2) await redeem(handover2).then((key2) => storeKey(key2, true), noteSpentLink);
       const key = storedKey();
       if (key) setSession(await openSession(key, signOut));
     } catch (error) {
@@ -2899,4 +3008,5 @@ function App({ handover }) {
 // src/main.tsx
 import { jsx as jsx32 } from "./vendor.js";
 applyTheme();
-render(/* @__PURE__ */ jsx32(App, { handover: takeFromAddress("handover") }), document.body);
+var handover = takeFromAddress("handover");
+document.fonts.load("1em Inter").finally(() => render(/* @__PURE__ */ jsx32(App, { handover }), document.body));

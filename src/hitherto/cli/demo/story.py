@@ -15,7 +15,7 @@ _CHATS = ("team-chat", "customer-call")
 _ONTOLOGY = {"predicates": {"seats": {"single": True, "value": "number", "authority": ["billing"]}}}
 _TYPES = {
     "person": ("Ana", "Ben", "Chloe", "Dara", "Mei", "Omar", "Priya"),
-    "organization": ("Brio", "Harbor Freightways", "Northwind", "Northwind Ltd", "Team"),
+    "organization": ("Brio", "Tidewell", "Lumen", "Northwind", "Northwind Ltd", "Team"),
     "place": ("Berlin", "Leeds", "Lisbon", "Porto", "Rotterdam"),
     "product": ("Atlas", "Fly.io", "Heroku", "Postgres", "Redis"),
 }
@@ -31,7 +31,7 @@ def load_example(data: Path, space_id: str) -> None:
     """Fill an empty space. Only the built-in extractor is used, so nothing leaves the machine."""
     today = moment = datetime.now(UTC)
     with Hitherto(data, extractor="builtin", clock=lambda: min(moment, today)) as db:
-        space = db.space(space_id)
+        space = db.space(space_id, actor="demo")
         scenes = [*_records(space, today), *(s for name in _CHATS for s in _chat(space, name))]
         for scene in sorted(scenes, key=lambda scene: scene.at):
             moment = scene.at
@@ -58,7 +58,7 @@ def _records(space: Space, today: datetime) -> list[_Scene]:
         return _Scene(_time(day), partial(space.add_facts, [r | {"source": source} for r in rows]))
 
     def seats(day: str, count: int) -> _Scene:
-        record = {"name": "Harbor Freightways", "seats": count}
+        record = {"name": "Tidewell", "seats": count}
         return _Scene(_time(day), partial(space.add_record, "billing", "cus_204", record))
 
     soon = f"{today + timedelta(days=100):%Y-%m}"
@@ -68,23 +68,22 @@ def _records(space: Space, today: datetime) -> list[_Scene]:
             "2026-01-06",
             "hr",
             _claim("Dara", "works_at", "Brio", valid_from="2021"),
-            _claim("Ana", "works_at", "Northwind", valid_from="2022", valid_to="2024"),
+            _claim("Ana", "works_at", "Lumen", valid_from="2022", valid_to="2024"),
             _claim("Ana", "works_at", "Brio", valid_from="2025-02"),
             _claim("Ana", "lives_in", "Berlin", valid_from="2023"),
             _claim("Chloe", "works_at", "Brio", valid_from="2025-06"),
-            _claim("Omar", "reports_to", "Dara", valid_from="2024", valid_to="2026-05"),
             _claim("Brio", "owns", "Atlas", valid_from="2025-04"),
             _claim("Team", "member_of", "Brio", valid_from="2025-04"),
         ),
         seats("2026-02-01", 50),
         seats("2026-06-01", 80),
         claims("2026-06-10", "crm", _claim("Northwind Ltd", "uses", "Atlas", valid_from="2026-06")),
-        # Two systems disagree about the same month.
+        # Two systems disagree.
         claims("2026-09-15", "hr", _claim("Chloe", "reports_to", "Dara", valid_from="2026-09")),
         claims(
             "2026-09-22",
             "payroll",
-            _claim("Chloe", "reports_to", "Ana", valid_from="2026-06", valid_to="2026-12"),
+            _claim("Chloe", "reports_to", "Ana", valid_from="2026-06", valid_to=soon),
         ),
         claims(
             "2026-10-05", "hr", _claim("Ben", "lives_in", "Porto", valid_from=soon, planned=True)
