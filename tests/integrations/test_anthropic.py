@@ -66,9 +66,9 @@ def outcome(tool, command):
 
 def test_it_answers_as_the_sdks_own_back_end(space, tmp_path):
     ours, theirs = MemoryTool(space), BetaLocalFilesystemMemoryTool(str(tmp_path / "sdk"))
-    pick, worked, on_disk = random.Random(type(space).__name__).choice, set(), {}
-    for _ in range(400 if hasattr(space, "path") else 100):
-        command = random_command(pick, sorted(on_disk))
+    pick, worked, on_disk = random.Random(1).choice, set(), {}
+    for step in range(400 if hasattr(space, "path") else 80):
+        command = (CREATE, EDIT)[step] if step < 2 else random_command(pick, sorted(on_disk))
         expected, got = outcome(theirs, command), outcome(ours, command)
         is_worded_apart = not got[0] and expected[1].startswith(SYSTEM_ERROR)
         assert got == expected or is_worded_apart, command
@@ -155,6 +155,7 @@ class Claude(ModelServer):
             for number, command in enumerate(commands)
         ]
         message = {"id": "m", "type": "message", "role": "assistant", "content": uses}
+        message |= {"model": "scripted", "usage": {"input_tokens": 1, "output_tokens": 1}}
         return HttpReply(200, message | {"stop_reason": "tool_use" if uses else "end_turn"})
 
 

@@ -115,7 +115,8 @@ def test_the_example_runs_through_the_real_client(monkeypatch, capsys):
         if request.body["messages"][-1]["role"] == "tool":
             return request.user
         remember, ask = strict_call("remember", facts=[MOVE]), strict_call("search", query="Ana")
-        message = {"role": "assistant", "tool_calls": [ask if "?" in request.user else remember]}
+        calls = [ask if "?" in request.user else remember]
+        message = {"role": "assistant", "content": None, "tool_calls": calls}
         return HttpReply(200, {"choices": [{"index": 0, "message": message}]})
 
     with without_settings(), monkeypatch.context() as patch, ModelServer(model) as server:

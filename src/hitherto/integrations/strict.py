@@ -14,6 +14,8 @@ def strict_schema(schema: Json) -> Json:
     strict = {name: value for name, value in schema.items() if name != "default"}
     if "default" in schema:
         strict = _remarked(strict, f"Default: {json.dumps(schema['default'])}.")
+    if "const" in schema:
+        strict["enum"] = [strict.pop("const")]
     if _is_open(schema):
         del strict["additionalProperties"]
         return _remarked(strict | {"type": "string"}, "A JSON object, written as a string.")

@@ -111,7 +111,8 @@ def _searched_jointly(spaces: Spaces, given: Search) -> Reply:
         raise InvalidInput("a search of several spaces has no cursor: raise limit")
 
     def answer(limit: int) -> Reply:
-        return joint_listing(spaces.search(**arguments | {"limit": limit}))
+        arguments["limit"] = limit
+        return joint_listing(spaces.search(**arguments))
 
     return fitted(given.limit, answer)
 
