@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import get_args
 
 from hitherto.errors import Conflict, HithertoError, InvalidInput, NotFound, Unavailable
+from hitherto.exporters.pages.files import DRAFT
+from hitherto.exporters.pages.folders import is_generated, strangers
 from hitherto.exporters.paths import MEMORY, ONTOLOGY
 from hitherto.index.database import INDEX_FOLDER
 from hitherto.record import disk, receipts
@@ -15,12 +17,13 @@ from hitherto.space.base import expected_failures
 from hitherto.space.database import Hitherto
 from hitherto.space.deployment import Deployment
 from hitherto.space.reading import check_choice
+from hitherto.space.space import Space
 from hitherto.timeline.backups import SpaceCopy
 from hitherto.timeline.jobs import JobStatus
 from hitherto.timeline.migrations import Destination, Migration
 
 _GENERATED = {
-    *(INDEX_FOLDER, MEMORY, ONTOLOGY),
+    *(DRAFT, INDEX_FOLDER, MEMORY, ONTOLOGY),
     *("ledger", "reads", "facts", "notes", "entities", "conversations"),
 }
 
@@ -138,8 +141,6 @@ class _Run:
     def _check_nothing_is_lost(self, space_id: str) -> None:
         """The folder becomes a replica, which may be removed at any time."""
         space = self.folders.space(space_id)
-        if own := [name for name in disk.names_in(space.path) if name not in _GENERATED]:
-            raise Conflict(f"Move {', '.join(own[:5])} out of {space.path}: it would be lost.")
         unsynced = space.sync(dry_run=True)
         paths = [one.path for one in unsynced.edits]
         if paths := paths + [one.path for one in (*unsynced.conflicts, *unsynced.broken)]:
@@ -147,6 +148,8 @@ class _Run:
                 f"The edit of {paths[0]} would be lost. "
                 "Run `hitherto sync` first, without HITHERTO_DATABASE_URL."
             )
+        if own := _own_files(space):
+            raise Conflict(f"Move {', '.join(own[:5])} out of {space.path}: it would be lost.")
 
     def _copy_jobs(self, space_id: str) -> None:
         queue = self.target.queue
@@ -183,6 +186,16 @@ class _Run:
 
     def _left(self, what: str) -> None:
         self.report.warnings.append(f"{what} differs in {self.report.to}, and is left as it is.")
+
+
+def _own_files(space: Space) -> list[str]:
+    with space._read() as reading:
+        files, view = reading.store.pages.files, reading.head
+        among = [
+            one for one in strangers(files, view) if not is_generated(view, one, files.read(one))
+        ]
+    beside = [name for name in disk.names_in(space.path) if name not in _GENERATED]
+    return [path for path in beside + among if not path.endswith(".DS_Store")]
 
 
 def _uuid(ledger: Ledger) -> str:
