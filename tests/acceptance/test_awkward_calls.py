@@ -157,3 +157,27 @@ def test_several_rows_of_one_record_are_read_once(space, tmp_path, table, seats)
     space.ingest([file], records="billing")
     assert objects(space.facts(as_of="all")) == seats
     assert len(space.log()) == commits
+
+
+def test_an_unchanged_record_does_not_undo_a_rename(space):
+    space.add_record("crm", "u1", {"name": "Sam Ito"})
+    renamed = space.add_facts([claim("Sam", "likes", "tea", subject_id="u1")])
+    assert space.add_record("crm", "u1", {"name": "Sam Ito"}).number == renamed.number
+    for name in ("Sam Roe", "Sam Ito"):
+        space.add_record("crm", "u1", {"name": name})
+        assert space.entities("u1")[0].name == name
+
+
+def test_a_number_sent_again_as_text_is_no_change(space):
+    first = space.add_record("crm", "c1", {"seats": 50, "zip": "50"})
+    for seats in (50.0, "50", "50.0"):
+        assert space.add_record("crm", "c1", {"seats": seats, "zip": "50"}).number == first.number
+    space.add_record("crm", "c1", {"seats": "050", "zip": "50"})
+    assert {f.predicate: f.value for f in space.facts()} == {"seats": "050", "zip": "50"}
+
+
+def test_a_replacement_without_authority_is_one_dispute(space):
+    space.set_ontology({"predicates": {"status": {"authority": ["billing"]}}})
+    (fact,) = space.add_record("billing", "c1", {"status": "paid"}).added
+    space.add_facts([claim("c1", "status", "late", replaces=fact.id)])
+    assert objects(space.why(fact.id).disputes) == ["late"]

@@ -110,7 +110,7 @@ def _without_authority(view: View, version: Version, fact: Fact) -> tuple[list[i
     untrusted = _filed_with(
         view,
         version,
-        "coalesce(json_extract(c.fields, '$.source'), '') NOT IN "
+        "c.cause IS NULL AND coalesce(json_extract(c.fields, '$.source'), '') NOT IN "
         "(SELECT value FROM json_each(?5)) AND NOT EXISTS "
         "(SELECT 1 FROM sources WHERE claim = c.entry AND since <= ?4 AND until > ?4)",
         each(definition.authority),

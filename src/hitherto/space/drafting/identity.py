@@ -77,12 +77,20 @@ def _by_id(draft: Draft, mention: Mention, at: int, message: int | None) -> int 
     is_newest = at >= (view.scalar(sql, entity) or at)
     is_rename = key != name_key(known.name) and is_newest and entity not in view.merges.values()
     is_new_name = key not in map(name_key, [known.name, *known.aliases])
+    if is_rename and mention.id_source and not is_new_name:
+        is_rename = _has_changed_name(draft, entity, mention.id_source, key)
     if is_rename or is_new_name or (mention.type and not known.type):
         if said == made_id(view, entity):
             mention = mention._replace(id=None)
         is_shown = is_rename or (is_new_name and is_newest)
         _add_name(draft, entity, mention, at, message, alias=not is_shown)
     return entity
+
+
+def _has_changed_name(draft: Draft, entity: int, source: str, key: str) -> bool:
+    """A source that only repeats itself does not undo a rename that came from elsewhere."""
+    sql = "SELECT key FROM names WHERE entity = ? AND id_source = ? ORDER BY at DESC, entry DESC"
+    return draft.view.scalar(sql, entity, source) not in (None, key)
 
 
 def _by_name(draft: Draft, mention: Mention, at: int, message: int | None) -> int | None:

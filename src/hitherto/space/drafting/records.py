@@ -1,5 +1,6 @@
 """Business records. Each snapshot claims only how it differs from the one before it in time."""
 
+import re
 from collections.abc import Collection
 
 from hitherto.errors import InvalidInput
@@ -24,9 +25,11 @@ from hitherto.timeline.bounds import FOREVER, format_moment
 from hitherto.timeline.inputs import Record
 from hitherto.timeline.names import tidy_name
 from hitherto.timeline.ontology import Ontology, RecordMapping
+from hitherto.timeline.values import read_value
 
 # A claim that a person retracted still counts as said, so an unchanged record does not revive it.
 _SAID = f"(c.until = {FOREVER} OR c.barred)"
+_PLAIN_NUMBER = r"-?(0|[1-9][0-9]{0,30})(\.[0-9]{1,30})?"
 _KIND = "coalesce(json_extract(c.fields, '$.kind'), 'holds')"
 
 
@@ -110,6 +113,7 @@ def _changes(
     check_names(draft.settings, subject=name)
     at = moment_of(record.at, draft.time, draft.view.zone)
     resolve(draft, Mention(name, record.id, mapping.subject_type, source), at)
+    claims = [_as_held_number(draft.view, one, held) for one in claims]
     wanted = {
         tuple(f["timeline"]): f for f in (with_timeline(draft, one, source) for one in claims)
     }
@@ -131,6 +135,16 @@ def _changes(
         if triple not in wanted and triple[:2] not in replaced - still_listed:
             changes["ended", triple] = same_triple(draft, claim) | ending
     return changes
+
+
+def _as_held_number(view: View, fields: Fields, held: Collection[Triple]) -> Fields:
+    """A field that was 50 and now reads "50" has not changed. "050" has."""
+    if fields.get("object_type") == "text" and re.fullmatch(_PLAIN_NUMBER, fields["object"]):
+        number = view.term(read_value(fields["object"], "number").key)
+        predicate = view.predicate(view.ontology.canonical(fields["predicate"])[0])
+        if any(triple[1:] == (predicate, number) for triple in held):
+            return fields | {"object_type": "number"}
+    return fields
 
 
 def _revise_next(draft: Draft, source: str, record_id: str, at: int) -> None:
