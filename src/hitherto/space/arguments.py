@@ -39,7 +39,7 @@ def as_string(name: str, given: Any) -> str:
 def _as_strings(name: str, given: Any) -> list[str] | str:
     if isinstance(given, str | PathLike):
         return as_string(name, given)
-    if isinstance(given, Mapping | bytes) or not isinstance(given, Iterable):
+    if isinstance(given, bytes) or not isinstance(given, Iterable):
         raise _wrong(name, "a list", given)
     return [as_string(name, item) for item in given]
 
