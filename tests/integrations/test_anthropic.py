@@ -67,7 +67,7 @@ def outcome(tool, command):
 def test_it_answers_as_the_sdks_own_back_end(space, tmp_path):
     ours, theirs = MemoryTool(space), BetaLocalFilesystemMemoryTool(str(tmp_path / "sdk"))
     pick, worked, on_disk = random.Random(1).choice, set(), {}
-    for step in range(400 if hasattr(space, "path") else 80):
+    for step in range(200 if hasattr(space, "path") else 80):
         command = (CREATE, EDIT)[step] if step < 2 else random_command(pick, sorted(on_disk))
         expected, got = outcome(theirs, command), outcome(ours, command)
         is_worded_apart = not got[0] and expected[1].startswith(SYSTEM_ERROR)

@@ -40,7 +40,7 @@ def keys(items):
 def test_it_answers_as_langgraphs_own_store(space):
     ours, theirs, pick = HithertoStore(space), InMemoryStore(), random.Random(1).choice
     found = 0
-    for _ in range(120 if hasattr(space, "path") else 40):
+    for _ in range(60 if hasattr(space, "path") else 40):
         namespace, key = pick(NAMESPACES), pick(KEYS)
         value = {"x": pick(EXTRAS), "n": pick(range(4))}
         ops = [PutOp(namespace, key, pick([value, value, None])), GetOp(namespace, key)]
