@@ -22,6 +22,7 @@ def test_an_argument_of_the_wrong_type_is_named(db, space):
         ("about", lambda: space.notes(about={"name": "Ana"})),
         ("predicates", lambda: space.neighbors("Ana", 1, 5)),
         ("conversation", lambda: space.messages(["c1"])),
+        ("depth", lambda: space.neighbors("Ana", None)),
         ("fact_id", lambda: space.retract(fact)),
         ("entity", lambda: space.history(None)),
         ("dry_run", lambda: space.erase(entity="Ana", dry_run="no")),
@@ -35,10 +36,10 @@ def test_an_argument_of_the_wrong_type_is_named(db, space):
     assert len(space.log()) == 1
 
 
-def test_arguments_by_position_none_as_default_and_ids_that_are_not_text(space):
+def test_arguments_by_position_and_ids_that_are_not_text(space):
     space.add_facts([claim("Ana", "works_at", "Brio", subject_id=SOME_UUID, object_id=7)])
-    assert objects(space.neighbors(SOME_UUID, None, {"works_at"}, "out")) == ["Brio"]
-    assert len(space.paths(SOME_UUID, 7, limit=None)) == 1
+    assert objects(space.neighbors(SOME_UUID, 1, {"works_at"}, "out")) == ["Brio"]
+    assert len(space.paths(SOME_UUID, 7)) == 1
     space.add_note("Ask first.", "rule", ["Ana"], "lesson")
     assert space.notes("rule", "Ana", "lesson")[0].text == "Ask first."
 

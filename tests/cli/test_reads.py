@@ -61,10 +61,10 @@ def test_an_empty_answer_says_why(ana):
 
 def test_history_draws_each_version_on_one_axis(ana):
     out = hitherto("history", "Ana", "works_at", columns=80).out
-    believed, dropped, later = re.findall(r"^f\w+ .*?(?=[━╌·])(.*)$", out, re.MULTILINE)
+    dropped, believed, later = re.findall(r"^f\w+ .*?(?=[━╌·])(.*)$", out, re.MULTILINE)
     rows = [line for line in out.splitlines() if re.match(r"f\w+ ", line)]
     assert re.fullmatch("╌+━+", believed) and re.fullmatch("·+", dropped)
-    assert re.fullmatch("━+▶", later) and len(rows[0]) - 1 == rows[2].index("━")
+    assert re.fullmatch("━+▶", later) and len(rows[1]) - 1 == rows[2].index("━")
     assert "believed until" in out and "reason: better pay" in out
 
 

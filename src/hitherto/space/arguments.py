@@ -20,7 +20,7 @@ Check = Callable[[str, Any], Any]
 def checked(
     method: Callable[..., object], args: Sequence[Any], kwargs: Mapping[str, Any]
 ) -> tuple[list[Any], dict[str, Any]]:
-    """The arguments after `self`, tidied. None stands for an argument's default."""
+    """The arguments after `self`, tidied."""
     checks = _checks(method)
     positional = [checks[name](name, given) for name, given in zip(checks, args, strict=False)]
     named = {name: checks.get(name, _as_given)(name, given) for name, given in kwargs.items()}
@@ -79,9 +79,9 @@ def _checks(method: Callable[..., object]) -> dict[str, Check]:
 def _check_of(parameter: Parameter) -> Check:
     # An object may be a value of any type.
     check = _as_given if parameter.name == "object" else _check_of_type(parameter.annotation)
-    if parameter.default is Parameter.empty:
+    if NoneType not in get_args(parameter.annotation):
         return check
-    return lambda name, given: parameter.default if given is None else check(name, given)
+    return lambda name, given: None if given is None else check(name, given)
 
 
 def _check_of_type(annotation: Any) -> Check:
