@@ -60,7 +60,8 @@ def view_url(server_url, view, space, **params):
 
 def store_key(context, key):
     """Sign in every page of a browser context, as "Stay signed in" would."""
-    context.add_init_script(f"localStorage.setItem('hitherto.key', {json.dumps(key)})")
+    store = f"localStorage.setItem('hitherto.key', {json.dumps(key)})"
+    context.add_init_script(f"if (location.host) {store}")
 
 
 def wait_until_loaded(page):

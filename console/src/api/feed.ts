@@ -1,7 +1,7 @@
 import { type Api, ApiError } from "./client";
 import type { CommitEvent } from "./types";
 
-const RETRY_MS = 5000;
+const RETRY_MS = 2000;
 
 /**
  * Follow a space's commits until the returned function is called. A hidden tab lets go of its

@@ -32,7 +32,9 @@ class Excerpt:
 
     def central(self, limit: int) -> list[int]:
         """The hubs, then each hub's neighbours in turn, those that join several hubs first."""
-        hubs = list(islice(self._ranks, -(-limit // _PLACES_PER_HUB)))
+        # Two entities that know only each other rank well, but are the middle of nothing.
+        joining = (entity for entity in self._ranks if len(self.neighbors[entity]) > 1)
+        hubs = list(islice(joining, -(-limit // _PLACES_PER_HUB)))
         chosen = set(hubs)
 
         def order(entity: int) -> tuple[int, int]:

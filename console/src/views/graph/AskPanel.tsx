@@ -1,3 +1,4 @@
+import { useEffect, useState } from "preact/hooks";
 import type { Answer, Hit } from "../../api/types";
 import { FactList } from "../../parts/facts";
 import { Await } from "../../parts/states";
@@ -8,16 +9,26 @@ import type { Questions } from "./questions";
 
 export function AskPanel({ question, questions }: { question: string; questions: Questions }) {
   const { answer, hits } = questions;
+  const [draft, setDraft] = useState(question);
+  useEffect(() => setDraft(question), [question]);
   return (
     <>
       <form
         class="ask"
         onSubmit={(event) => {
           event.preventDefault();
-          go({ q: String(new FormData(event.currentTarget).get("q")).trim() || null });
+          const typed = draft.trim();
+          if (typed === question) answer.retry();
+          else go({ q: typed || null });
         }}
       >
-        <Question key={question} question={question} />
+        <input
+          name="q"
+          aria-label="Ask or search"
+          placeholder="Ask or search"
+          value={draft}
+          onInput={(event) => setDraft(event.currentTarget.value)}
+        />
         <button type="submit" class="primary" aria-busy={answer.loading}>
           Ask
         </button>
@@ -48,11 +59,6 @@ export function AskPanel({ question, questions }: { question: string; questions:
       )}
     </>
   );
-}
-
-function Question({ question }: { question: string }) {
-  const label = "Ask or search";
-  return <input name="q" aria-label={label} placeholder={label} defaultValue={question} />;
 }
 
 function Answered({ answer }: { answer: Answer }) {

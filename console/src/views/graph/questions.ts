@@ -1,7 +1,7 @@
 // The reads whose facts are lit in the graph.
 import type { Answer, Fact, Hit, Page, Path } from "../../api/types";
-import { type Loaded, useSettled } from "../../state/load";
-import { useRead } from "../../state/space";
+import { type Loaded, useLoad, useSettled } from "../../state/load";
+import { useRead, useSpace } from "../../state/space";
 
 export interface Questions {
   answer: Loaded<Answer>;
@@ -16,11 +16,15 @@ export function useQuestions(params: URLSearchParams): Questions {
   const as_of = useSettled(params.get("as_of"), 300) ?? (known_at && "now");
   const times = { as_of, known_at };
   const panel = params.get("panel");
-  const question = panel === "ask" ? params.get("q") : null;
+  const question = panel === "ask" ? params.get("q") || null : null;
   const [source, target] = panel === "path" ? [params.get("from"), params.get("to")] : [];
   const predicates = params.getAll("only");
 
-  const answer = useRead<Answer>("ask", question ? { question, ...times } : null);
+  // A question may cost a model call, so other people's commits do not ask it again.
+  const { api, writes } = useSpace();
+  const answer = useLoad(question && JSON.stringify([question, times, writes]), (signal) =>
+    api.get<Answer>("ask", { question, ...times }, signal),
+  );
   const hits = useRead<Page<Hit>>("search", question ? { query: question, ...times } : null);
   const paths = useRead<Page<Path>>(
     "paths",

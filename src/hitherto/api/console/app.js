@@ -2,7 +2,7 @@
 import { render } from "./vendor.js";
 
 // src/App.tsx
-import { useEffect as useEffect14, useState as useState18 } from "./vendor.js";
+import { useEffect as useEffect15, useState as useState19 } from "./vendor.js";
 
 // src/api/client.ts
 var ApiError = class extends Error {
@@ -86,7 +86,7 @@ function Await(props) {
 }
 
 // src/Shell.tsx
-import { useEffect as useEffect13, useRef as useRef7 } from "./vendor.js";
+import { useEffect as useEffect14, useRef as useRef7 } from "./vendor.js";
 
 // src/parts/Icon.tsx
 import { jsx as jsx2 } from "./vendor.js";
@@ -238,7 +238,7 @@ import { createContext } from "./vendor.js";
 import { useContext, useEffect as useEffect4, useMemo, useState as useState4 } from "./vendor.js";
 
 // src/api/feed.ts
-var RETRY_MS = 5e3;
+var RETRY_MS = 2e3;
 function followCommits(api, onCommit) {
   let after;
   let connection = new AbortController();
@@ -325,23 +325,32 @@ function useAction() {
 // src/state/space.tsx
 import { jsx as jsx4, jsxs as jsxs3 } from "./vendor.js";
 var NOTICE_MS = 6e3;
+var REFRESH_MS = 400;
 var Context = createContext(null);
 function SpaceProvider(props) {
   const { id, session } = props;
   const api = useMemo(() => session.api.inSpace(id), [session, id]);
   const watchers = useMemo(() => /* @__PURE__ */ new Set(), []);
-  const [latest, setLatest] = useState4(0);
+  const [revision, setRevision] = useState4(0);
+  const [writes, setWrites] = useState4(0);
   const [notice, setNotice] = useState4("");
-  const revision = useSettled(latest, 60);
   const ontology = useLoad(id, (signal) => api.get("ontology", {}, signal));
   const zone = ontology.data?.time_zone ?? "UTC";
-  useEffect4(
-    () => followCommits(api, (event) => {
-      setLatest(event.number);
+  useEffect4(() => {
+    let [latest, timer] = [0, 0];
+    const stop = followCommits(api, (event) => {
+      latest = event.number;
+      timer ||= setTimeout(() => {
+        timer = 0;
+        setRevision(latest);
+      }, REFRESH_MS);
       for (const watcher of watchers) watcher(event);
-    }),
-    [api, watchers]
-  );
+    });
+    return () => {
+      clearTimeout(timer);
+      stop();
+    };
+  }, [api, watchers]);
   useEffect4(() => {
     const timer = setTimeout(() => setNotice(""), NOTICE_MS);
     return () => clearTimeout(timer);
@@ -349,12 +358,13 @@ function SpaceProvider(props) {
   const space = useMemo(() => {
     async function write(operation, fields, done) {
       const commit = await api.post(operation, fields);
-      setLatest(commit.number);
+      setRevision(commit.number);
+      setWrites((count) => count + 1);
       setNotice(`${done} The ledger is at commit ${commit.number}.`);
       return commit;
     }
-    return { id, api, canWrite: mayWrite(session.me, id), revision, zone, watchers, write };
-  }, [id, api, session, revision, zone, watchers]);
+    return { id, api, canWrite: mayWrite(session.me, id), revision, writes, zone, watchers, write };
+  }, [id, api, session, revision, writes, zone, watchers]);
   return /* @__PURE__ */ jsxs3(Context.Provider, { value: space, children: [
     props.children,
     /* @__PURE__ */ jsx4("div", { class: "toast", role: "status", children: notice })
@@ -367,8 +377,13 @@ function useSpace() {
 }
 function useRead(operation, query = {}) {
   const { api, revision } = useSpace();
-  const key = query && JSON.stringify([operation, query, revision]);
-  return useLoad(key, (signal) => api.get(operation, query ?? {}, signal));
+  const [readAt, setReadAt] = useState4(revision);
+  const key = query && JSON.stringify([operation, query, readAt]);
+  const loaded = useLoad(key, (signal) => api.get(operation, query ?? {}, signal));
+  useEffect4(() => {
+    if (!loaded.loading) setReadAt(revision);
+  }, [revision, loaded.loading]);
+  return loaded;
 }
 
 // src/state/theme.ts
@@ -1407,9 +1422,12 @@ function Markdown({ path }) {
 }
 
 // src/views/graph/AskPanel.tsx
+import { useEffect as useEffect10, useState as useState13 } from "./vendor.js";
 import { Fragment as Fragment5, jsx as jsx14, jsxs as jsxs13 } from "./vendor.js";
 function AskPanel({ question, questions }) {
   const { answer, hits } = questions;
+  const [draft, setDraft] = useState13(question);
+  useEffect10(() => setDraft(question), [question]);
   return /* @__PURE__ */ jsxs13(Fragment5, { children: [
     /* @__PURE__ */ jsxs13(
       "form",
@@ -1417,10 +1435,21 @@ function AskPanel({ question, questions }) {
         class: "ask",
         onSubmit: (event) => {
           event.preventDefault();
-          go({ q: String(new FormData(event.currentTarget).get("q")).trim() || null });
+          const typed = draft.trim();
+          if (typed === question) answer.retry();
+          else go({ q: typed || null });
         },
         children: [
-          /* @__PURE__ */ jsx14(Question, { question }, question),
+          /* @__PURE__ */ jsx14(
+            "input",
+            {
+              name: "q",
+              "aria-label": "Ask or search",
+              placeholder: "Ask or search",
+              value: draft,
+              onInput: (event) => setDraft(event.currentTarget.value)
+            }
+          ),
           /* @__PURE__ */ jsx14("button", { type: "submit", class: "primary", "aria-busy": answer.loading, children: "Ask" })
         ]
       }
@@ -1435,10 +1464,6 @@ function AskPanel({ question, questions }) {
       ] }) })
     ] }) : /* @__PURE__ */ jsx14("p", { class: "quiet", children: "Ask who, where, when or why, or just type some words. The facts that answer light up in the graph, and both sliders apply." })
   ] });
-}
-function Question({ question }) {
-  const label = "Ask or search";
-  return /* @__PURE__ */ jsx14("input", { name: "q", "aria-label": label, placeholder: label, defaultValue: question });
 }
 function Answered({ answer }) {
   const words = answer.text.split("\n").filter((line) => !line.startsWith("- [")).join("\n");
@@ -1479,7 +1504,7 @@ function Found({ hit }) {
 
 // src/views/graph/Canvas.tsx
 import cytoscape from "./vendor.js";
-import { useEffect as useEffect10, useLayoutEffect as useLayoutEffect2, useRef as useRef6, useState as useState13 } from "./vendor.js";
+import { useEffect as useEffect11, useLayoutEffect as useLayoutEffect2, useRef as useRef6, useState as useState14 } from "./vendor.js";
 
 // src/views/graph/layout.ts
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor.js";
@@ -1813,7 +1838,7 @@ function Canvas(props) {
   const places = useRef6(/* @__PURE__ */ new Map());
   const latest = useRef6(props);
   latest.current = props;
-  const [cy, setCy] = useState13(null);
+  const [cy, setCy] = useState14(null);
   const theme2 = useTheme();
   useLayoutEffect2(() => {
     const made = cytoscape({
@@ -1828,7 +1853,7 @@ function Canvas(props) {
     setCy(made);
     return () => made.destroy();
   }, []);
-  useEffect10(() => {
+  useEffect11(() => {
     cy?.style(stylesheet());
   }, [cy, theme2]);
   useLayoutEffect2(() => {
@@ -1911,7 +1936,7 @@ function zoom(cy, factor) {
 }
 
 // src/views/graph/FactsPanel.tsx
-import { useMemo as useMemo5, useState as useState14 } from "./vendor.js";
+import { useMemo as useMemo5, useState as useState15 } from "./vendor.js";
 
 // src/views/timeline/entityHistory.ts
 import { useMemo as useMemo4 } from "./vendor.js";
@@ -1936,7 +1961,7 @@ var GROUPS = ["Since corrected", "In conflict", "Began", "Ended", "True"];
 function FactsPanel(props) {
   const { history: history2, seen, lens } = props;
   const names = useMemo5(() => new Map(history2.entities.map((e) => [e.id, e.name])), [history2]);
-  const [isWhole, setWhole] = useState14(false);
+  const [isWhole, setWhole] = useState15(false);
   const when = asOfWords(lens, history2.time_zone);
   if (!seen.length) {
     return /* @__PURE__ */ jsxs15(Empty, { title: "Nothing here at this time", children: [
@@ -2012,13 +2037,13 @@ function EntityPanel(props) {
 }
 
 // src/parts/EntityPicker.tsx
-import { useId, useState as useState15 } from "./vendor.js";
+import { useId, useState as useState16 } from "./vendor.js";
 import { jsx as jsx17, jsxs as jsxs16 } from "./vendor.js";
 var MOST_OPTIONS = 8;
 function EntityPicker(props) {
   const id = useId();
-  const [typed, setTyped] = useState15(null);
-  const [active, setActive] = useState15(0);
+  const [typed, setTyped] = useState16(null);
+  const [active, setActive] = useState16(0);
   const wanted = typed?.trim().toLowerCase() ?? "";
   const like = useSettled(wanted);
   const found = useRead("entities", like ? { like } : null);
@@ -2131,10 +2156,14 @@ function useQuestions(params) {
   const as_of = useSettled(params.get("as_of"), 300) ?? (known_at && "now");
   const times = { as_of, known_at };
   const panel = params.get("panel");
-  const question = panel === "ask" ? params.get("q") : null;
+  const question = panel === "ask" ? params.get("q") || null : null;
   const [source, target] = panel === "path" ? [params.get("from"), params.get("to")] : [];
   const predicates = params.getAll("only");
-  const answer = useRead("ask", question ? { question, ...times } : null);
+  const { api, writes } = useSpace();
+  const answer = useLoad(
+    question && JSON.stringify([question, times, writes]),
+    (signal) => api.get("ask", { question, ...times }, signal)
+  );
   const hits = useRead("search", question ? { query: question, ...times } : null);
   const paths = useRead(
     "paths",
@@ -2364,7 +2393,7 @@ function AuditDownload() {
 }
 
 // src/views/health/Jobs.tsx
-import { useEffect as useEffect11 } from "./vendor.js";
+import { useEffect as useEffect12 } from "./vendor.js";
 import { Fragment as Fragment11, jsx as jsx22, jsxs as jsxs21 } from "./vendor.js";
 var STATUSES = ["failed", "running", "pending", "done"];
 var EACH_STATUS = 10;
@@ -2382,7 +2411,7 @@ function Jobs() {
     ...new Map(loaded.data?.flatMap(({ items }) => items).map((j) => [j.id, j])).values()
   ];
   const isWorking = jobs.some(({ status }) => status === "running" || status === "pending");
-  useEffect11(() => {
+  useEffect12(() => {
     const timer = isWorking ? setTimeout(loaded.retry, POLL_MS) : 0;
     return () => clearTimeout(timer);
   }, [isWorking, loaded.data]);
@@ -2508,14 +2537,14 @@ function Found2({ finding }) {
 }
 
 // src/views/review/Duplicates.tsx
-import { useState as useState16 } from "./vendor.js";
+import { useState as useState17 } from "./vendor.js";
 import { Fragment as Fragment13, jsx as jsx24, jsxs as jsxs23 } from "./vendor.js";
 var MOST_PAIRS = 20;
 var MOST_PREVIEWED = 8;
 function Duplicates() {
   const { canWrite, write } = useSpace();
   const found = useRead("duplicates", { limit: MOST_PAIRS });
-  const [merged, setMerged] = useState16(null);
+  const [merged, setMerged] = useState17(null);
   const undo = async ({ entity }) => {
     await write("unmerge", { entity: entity.id }, "Separated.");
     setMerged(null);
@@ -2550,8 +2579,8 @@ function Name({ entity }) {
   return /* @__PURE__ */ jsx24("a", { href: href({ entity: entity.id }, "timeline"), children: /* @__PURE__ */ jsx24("bdi", { children: entity.name }) });
 }
 function AnyTwo({ onMerged }) {
-  const [entity, setEntity] = useState16();
-  const [into, setInto] = useState16();
+  const [entity, setEntity] = useState17();
+  const [into, setInto] = useState17();
   return /* @__PURE__ */ jsxs23("details", { class: "item", children: [
     /* @__PURE__ */ jsx24("summary", { children: "Merge any two entities" }),
     /* @__PURE__ */ jsxs23("div", { class: "form fields", children: [
@@ -2563,7 +2592,7 @@ function AnyTwo({ onMerged }) {
 }
 function Merge({ entity, into, onMerged }) {
   const { api, write } = useSpace();
-  const [pair, setPair] = useState16(null);
+  const [pair, setPair] = useState17(null);
   const ids = pair && { entity: pair.entity.id, into: pair.into.id };
   const preview = useLoad(
     ids && JSON.stringify(ids),
@@ -2630,7 +2659,7 @@ function Conflicts({ diagnosis }) {
 }
 
 // src/views/Spaces.tsx
-import { useEffect as useEffect12, useState as useState17 } from "./vendor.js";
+import { useEffect as useEffect13, useState as useState18 } from "./vendor.js";
 import { Fragment as Fragment15, jsx as jsx26, jsxs as jsxs25 } from "./vendor.js";
 function FirstSpace({ session }) {
   return /* @__PURE__ */ jsx26("div", { class: "centred", children: /* @__PURE__ */ jsxs25("div", { class: "card sign-in", children: [
@@ -2640,14 +2669,14 @@ function FirstSpace({ session }) {
 }
 function SpaceList(props) {
   const { api, me } = props.session;
-  const [typed, setTyped] = useState17("");
+  const [typed, setTyped] = useState18("");
   const prefix = useSettled(typed.trim());
   const spaces = useLoad(
     prefix,
     (signal) => api.get("spaces", { prefix, limit: 50 }, signal)
   );
   const only = !typed && spaces.data?.items.length === 1 ? spaces.data.items[0]?.id : void 0;
-  useEffect12(() => {
+  useEffect13(() => {
     if (props.opensTheOnlyOne && only) adjust({ space: only });
   }, [props.opensTheOnlyOne, only]);
   const row = (id, note) => /* @__PURE__ */ jsx26("li", { children: /* @__PURE__ */ jsxs25("a", { href: spaceHref(id), onClick: props.onPick, children: [
@@ -2908,7 +2937,7 @@ function Shell({ session, onSignOut }) {
   const views = VIEWS.filter(({ writes }) => space && (!writes || mayWrite(session.me, space)));
   const open = views.find(({ id }) => id === view);
   const main = useRef7(null);
-  useEffect13(() => {
+  useEffect14(() => {
     document.title = [open?.title, space, "Hitherto"].filter(Boolean).join(" \xB7 ");
   }, [open, space]);
   const spaceLabel = /* @__PURE__ */ jsxs28(Fragment16, { children: [
@@ -2971,8 +3000,8 @@ function SignIn(props) {
 // src/App.tsx
 import { jsx as jsx31 } from "./vendor.js";
 function App({ handover: handover2 }) {
-  const [session, setSession] = useState18(null);
-  const [refusal, setRefusal] = useState18();
+  const [session, setSession] = useState19(null);
+  const [refusal, setRefusal] = useState19();
   function signOut(why) {
     forgetKey();
     setRefusal(why);
@@ -2997,7 +3026,7 @@ function App({ handover: handover2 }) {
     setRefusal(`This sign-in link works only once. ${messageOf(error)}`);
   }
   const resumed = useLoad("once", resume);
-  useEffect14(() => {
+  useEffect15(() => {
     if (!session) document.title = "Hitherto";
   }, [session]);
   if (session) return /* @__PURE__ */ jsx31(Shell, { session, onSignOut: () => signOut() });
@@ -3009,4 +3038,5 @@ function App({ handover: handover2 }) {
 import { jsx as jsx32 } from "./vendor.js";
 applyTheme();
 var handover = takeFromAddress("handover");
+addEventListener("hashchange", () => /[?&]handover=/.test(location.hash) && location.reload());
 document.fonts.load("1em Inter").finally(() => render(/* @__PURE__ */ jsx32(App, { handover }), document.body));

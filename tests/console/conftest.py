@@ -1,0 +1,113 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from hitherto.cli.demo.story import load_example
+from tests.support import browser as support
+from tests.support.server import Server
+
+AXE = Path(__file__).parents[2] / "console/node_modules/axe-core/axe.min.js"
+# What is really on the canvas: Cytoscape leaves its instance on the container.
+_CY = "document.querySelector('.canvas')._cyreg.cy"
+
+
+class Console:
+    """One browser tab."""
+
+    def __init__(self, page, server):
+        self.page, self.server, self.errors = page, server, []
+        page.set_default_timeout(30_000)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+
+    def open(self, view="graph", space="demo", **params):
+        self.page.goto(support.view_url(self.server.url, view, space, **params))
+        return self.settle()
+
+    def settle(self):
+        support.wait_until_loaded(self.page)
+        return self
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=isinstance(name, str)).first.click()
+
+    def pick(self, label, typed):
+        self.page.get_by_role("combobox", name=label, exact=True).fill(typed)
+        self.page.get_by_role("option").first.wait_for()
+        self.page.keyboard.press("Enter")
+
+    def cy(self, expression):
+        return self.page.evaluate(f"{_CY}.{expression}")
+
+    def edges(self, selector=""):
+        words = (
+            "e => [e.source().data('name'), e.data('phrase'), e.target().data('name')].join(' ')"
+        )
+        return set(self.cy(f"edges('{selector}:visible').map({words})"))
+
+    def places(self):
+        return dict(self.cy("nodes().map(n => [n.data('name'), n.position()])"))
+
+    def forgive(self, pattern):
+        """The browser logs each refused request. This asserts that there was one."""
+        kept = [error for error in self.errors if not re.search(pattern, error)]
+        assert kept != self.errors
+        self.errors[:] = kept
+
+
+@pytest.fixture(scope="package")
+def browser():
+    pytest.importorskip("playwright", reason="The console's tests need Playwright.")
+    if support.find_chromium() is None:
+        pytest.skip("The console's tests need Chromium: install it, or set CHROMIUM to its path.")
+    with support.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    made = Server(tmp_path_factory.mktemp("console"))
+    load_example(made.data, "demo")
+    with made:
+        yield made
+
+
+@pytest.fixture
+def new_console(browser, server):
+    """Opens a browser of its own, signed in with `key`. Any console error fails the test."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=20_000)
+    opened = []
+
+    def new(key=server.admin_key, server=server, **options):
+        context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
+        if key:
+            support.store_key(context, key)
+        opened.append(Console(context.new_page(), server))
+        return opened[-1]
+
+    yield new
+    errors = [error for console in opened for error in console.errors]
+    for console in opened:
+        console.page.context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def console(new_console):
+    return new_console()
+
+
+@pytest.fixture
+def space(server, request):
+    """An empty space, through the HTTP client."""
+    return server.client().space(request.node.name)
+
+
+@pytest.fixture(scope="package")
+def axe():
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed: run scripts/console.")
+    return AXE.read_text(encoding="utf-8")
