@@ -61,6 +61,20 @@ def test_other_words_find_the_same_meaning(local):
     assert local.search("unpaid bill").notice is None
 
 
+def test_a_fact_comes_before_the_bare_name_that_it_holds(local):
+    local.add_facts([claim("Noor", "lives_in", "Ghent"), claim("Ops", "owns", "ops/run-book.md")])
+    for query, name in (("ops/run-book.md",) * 2, ("which city is home for Noor", "Noor")):
+        fact, entity, *_ = local.search(query, explain=True)
+        assert name in (fact.fact.subject, fact.fact.object) and entity.entity.name == name
+        assert sum(entity.explanation.values()) == pytest.approx(entity.score, abs=0.01)
+
+
+def test_a_name_does_not_find_other_names_of_its_kind(local):
+    local.add_facts([claim("Ana", "likes", city) for city in ("Lisbon", "Ghent", "New York")])
+    assert local.search("Turin", kinds=["entity"]) == local.search("the", kinds=["entity"]) == []
+    assert texts(local.search("NYC", kinds=["entity"])) == ["New York"]
+
+
 def test_an_unrelated_query_finds_nothing(local):
     say(local, *SAID, conversation="c")
     local.add_facts([claim("Ana", "works_at", "Brio")])
@@ -154,7 +168,7 @@ def test_a_text_is_embedded_once_and_never_by_a_write(server, remote):
 
 
 @pytest.mark.parametrize(("name", "width"), [("other", 64), ("first", 100)])
-def test_another_model_embeds_again(server, remote, name, width):
+def test_x5_another_model_embeds_again(server, remote, name, width):
     space = remote(embedding_model="first")
     say(space, *SAID)
     space.prepare_search()

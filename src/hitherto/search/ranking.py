@@ -18,6 +18,7 @@ from hitherto.search.threads import Threads
 # Age and variety reorder the best. They are worked out for this many more than are asked for.
 _SPARE = {FACT: 20, MESSAGE: 50, NOTE: 0, ENTITY: 10}
 _SPARE_WITH_HALF_LIVES = 200
+_JUST_BELOW = 0.99
 
 
 @dataclass
@@ -48,6 +49,7 @@ def rank(texts: Texts, count: int) -> list[Found]:
                 _add_outdated(texts.request, its)
                 _add_variety(texts.catalog.threads, its)
             found += its
+    _put_best_fact_before_its_entities(found)
     found = sorted(found, key=lambda one: -one.score)[:count]
     for one in found:
         if one.kind in (MESSAGE, NOTE):
@@ -71,6 +73,17 @@ def _shortlist(texts: Texts, kind: int, scored: Scored, count: int) -> list[Foun
         # An entity has a row for each of its names.
         found.setdefault(entry, Found(kind, row, entry, dict(zip(scored.parts, its, strict=True))))
     return list(found.values())
+
+
+def _put_best_fact_before_its_entities(found: list[Found]) -> None:
+    """A name is short, so it matches closely, but it says less than a fact that holds it."""
+    fact = max((one for one in found if one.version), key=lambda one: one.score, default=None)
+    if fact is None or fact.version is None:
+        return
+    ends = (fact.version.subject, None if fact.version.is_value else fact.version.object)
+    for one in found:
+        if one.kind == ENTITY and one.entry in ends and one.score >= fact.score:
+            one.parts["bare_name"] = fact.score * _JUST_BELOW - one.score
 
 
 def _add_age(request: Request, facts: list[Found]) -> None:

@@ -34,6 +34,8 @@ WEIGHTS = {
 _WORDS_ALONE = 2.0
 # Unrelated texts have cosines up to about this.
 _CHANCE_LIKENESS = 0.25
+# Bare names are more alike: any two cities, or any two people.
+_CHANCE_LIKENESS_OF_NAMES = 0.65
 _SECOND_HOP = 0.4
 _FULL_MESSAGE_WORDS = 60
 # People speak of a day for a while after it, and hardly before it. These are half-lives.
@@ -60,7 +62,8 @@ class Signals:
             signals |= self._of_conversation(words, meaning)
         else:
             signals |= self._of_graph(kind)
-        related = (words > 0) | (meaning > _CHANCE_LIKENESS)
+        chance = _CHANCE_LIKENESS_OF_NAMES if kind == ENTITY else _CHANCE_LIKENESS
+        related = (words > 0) | (meaning > chance)
         for name, enough in (("neighbors", 0.25), ("date", 1), ("graph", 1), ("near", 1)):
             if name in signals and (name != "near" or not self._request.query):
                 related |= signals[name] >= enough
