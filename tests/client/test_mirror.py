@@ -179,6 +179,28 @@ def test_a_bad_space_id(open_space):
             open_space(space_id)
 
 
+def test_a_copy_for_networkx(space):
+    space.add_facts([claim(valid_from="2020"), claim("Brio", "seats", 80, valid_from="2022")])
+    assert list(space.to_networkx(as_of="2021").edges()) == [("Ana", "Brio")]
+    assert space.to_networkx().nodes["Brio"]["values"] == {"seats": [80]}
+
+
+def test_recall_audit_and_erasure(space):
+    space.add_facts([claim(valid_from="2020")])
+    assert space.ask("Where does Ana work?").values == ["Brio"]
+    assert [fact.object for fact in space.context("Ana", max_tokens=100).facts] == ["Brio"]
+    assert "Brio" in space.audit(as_of="2021").text
+    assert "Brio" in space.export("csv").files["facts.csv"]
+    assert space.sync().edits == [] and space.doctor().ok
+    hold = space.hold("Case 114")
+    assert space.holds() == [hold]
+    with pytest.raises(Conflict):
+        space.erase(entity="Ana")
+    space.release()
+    assert space.erase(entity="Ana").facts == 1
+    assert space.facts(as_of="all") == [] and space.verify().ok
+
+
 def test_the_clients_have_every_operation_with_its_signature():
     for name in space_routes():
         for kind in (RemoteSpace, AsyncSpace):

@@ -31,6 +31,7 @@ PANELS: dict[str, dict[str, tuple[str, str]]] = {
         "history": ("reads:history", "Draw the timeline of an entity's facts."),
         "neighbors": ("reads:neighbors", "List the facts within some hops of an entity."),
         "path": ("reads:path", "Find the shortest paths between two entities."),
+        "paths": ("reads:path", "The same as `path`."),
         "changes": ("reads:changes", "List what began and ended in a period."),
         "search": ("search:search", "Find the facts, messages and notes that match a query."),
         "context": ("recall:context", "Print text for a prompt, within a budget of tokens."),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from hitherto.cli.call import Call
 from hitherto.cli.hints import empty_space, show_page, unknown_entity
-from hitherto.cli.options import Cursor, Either, KnownAt, Limit, text
+from hitherto.cli.options import AsOf, Cursor, Either, KnownAt, Limit, text
 from hitherto.cli.output import heading, say, tell
 from hitherto.cli.verify import runnable
 
@@ -57,12 +57,13 @@ def _print(diagnosis: "Diagnosis") -> None:
 def duplicates(
     call: Call,
     entity: Annotated[str | None, Either("Only those like this entity.")] = None,
+    as_of: AsOf = None,
     known_at: KnownAt = None,
     limit: Limit = None,
     cursor: Cursor = None,
 ) -> None:
     """It merges nothing. `unmerge` undoes a merge, and the pair is not suggested again."""
-    page = call.space.duplicates(entity, known_at=known_at, limit=limit, cursor=cursor)
+    page = call.space.duplicates(entity, as_of=as_of, known_at=known_at, limit=limit, cursor=cursor)
     for one in page:
         one.command = runnable(call, one.command)
 

@@ -9,7 +9,7 @@ from typer import Option
 
 from hitherto.cli.call import Call
 from hitherto.cli.fact_views import describe_usage, warn_of_rejected, when
-from hitherto.cli.options import Cursor, Either, Extractor, Limit, flag
+from hitherto.cli.options import Cursor, Either, Extractor, Limit, flag, text
 from hitherto.cli.output import say, tell
 from hitherto.cli.tables import print_fields, print_table
 from hitherto.errors import InvalidInput
@@ -38,9 +38,13 @@ def list_jobs(
         tell(f"To finish them now: {call.command('jobs', 'retry')}")
 
 
-def show_job(call: Call, job_id: Annotated[str, Either("A job's id.")]) -> None:
+def show_job(
+    call: Call,
+    job_id: Annotated[str, Either("A job's id.")],
+    wait: Annotated[float, text("SECONDS", "Wait this long for a server or worker to end it.")] = 0,
+) -> None:
     call.settings["job_workers"] = 0
-    job = call.space.job(job_id)
+    job = call.space.job(job_id, wait=wait)
     call.show(job, lambda: _print_job(call, job))
 
 

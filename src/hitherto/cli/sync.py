@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from hitherto.cli.call import Call
 from hitherto.cli.fact_views import print_commit
-from hitherto.cli.options import DryRun, OnBehalfOf, Reason, flag
+from hitherto.cli.options import DryRun, OnBehalfOf, Reason, flag, text
 from hitherto.cli.output import counted, say, tell, warn
 
 if TYPE_CHECKING:
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 def sync(
     call: Call,
+    paths: Annotated[
+        list[str] | None, text("PATH", "Only this file, by its path in the space. Repeatable.")
+    ] = None,
     dry_run: DryRun = False,
     accept_deletes: Annotated[
         bool, flag("--accept-deletes", "Retract what a deleted file held. Else it is restored.")
@@ -22,7 +25,11 @@ def sync(
 ) -> int:
     """A file that is broken, or conflicts with a later commit, is left alone, and it exits 1."""
     report = call.space.sync(
-        dry_run=dry_run, accept_deletes=accept_deletes, reason=reason, on_behalf_of=on_behalf_of
+        paths=paths or None,
+        dry_run=dry_run,
+        accept_deletes=accept_deletes,
+        reason=reason,
+        on_behalf_of=on_behalf_of,
     )
     call.show(report, lambda: _print(call, report))
     for problem in report.ignored:

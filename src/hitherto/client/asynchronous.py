@@ -12,10 +12,14 @@ from hitherto.client import exchanges
 from hitherto.client.base import SpaceHandle, add_operations, connection_options, reaching
 from hitherto.client.joint import SpacesHandle, exchanging
 from hitherto.client.wire import Answer, Exchange, checked
+from hitherto.recall.shape import as_networkx
 from hitherto.service.spaces import CommitEvent
 from hitherto.space.ingest import File, Ingested
+from hitherto.space.reading import When
 
 if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
     from hitherto.client.awaited import AwaitedOperations as _Operations
 else:
     _Operations = object
@@ -42,6 +46,12 @@ class AsyncSpace(SpaceHandle, _Operations):
         exchange = await asyncio.to_thread(exchanges.upload, self.id, files, options)
         result: Ingested = await self._client._run(exchange)
         return result
+
+    async def to_networkx(
+        self, *, as_of: When = None, known_at: When = None
+    ) -> "MultiDiGraph[str]":
+        """The facts that may have held at `as_of`, as `Space.to_networkx` gives them."""
+        return as_networkx(await self.facts(as_of=as_of, known_at=known_at))
 
     async def events(
         self, after: int | None = None, *, follow: bool = True

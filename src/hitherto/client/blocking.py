@@ -11,10 +11,14 @@ from hitherto.client import exchanges
 from hitherto.client.base import SpaceHandle, add_operations, connection_options, reaching
 from hitherto.client.joint import SpacesHandle, exchanging
 from hitherto.client.wire import Answer, Exchange, checked
+from hitherto.recall.shape import as_networkx
 from hitherto.service.spaces import CommitEvent
 from hitherto.space.ingest import File, Ingested
+from hitherto.space.reading import When
 
 if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
     # The operations are added at run time. This tells a type checker what they are.
     from hitherto.space.space import Space as _Operations
 else:
@@ -41,6 +45,10 @@ class RemoteSpace(SpaceHandle, _Operations):
         """Upload one file, and read it as `Space.ingest` does."""
         result: Ingested = self._client._run(exchanges.upload(self.id, files, options))
         return result
+
+    def to_networkx(self, *, as_of: When = None, known_at: When = None) -> "MultiDiGraph[str]":
+        """The facts that may have held at `as_of`, as `Space.to_networkx` gives them."""
+        return as_networkx(self.facts(as_of=as_of, known_at=known_at))
 
     def events(self, after: int | None = None, *, follow: bool = True) -> Iterator[CommitEvent]:
         """Each commit after the commit `after`, or from now, until the server stops."""

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
-from hitherto.index.entities import describe, made_id
+from hitherto.index.entities import describe
 from hitherto.index.view import View
-from hitherto.recall.memory import Memory
+from hitherto.timeline.results import Fact
 from hitherto.timeline.shapes import CentralEntity, Community
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
 
 _EDGE_FIELDS = ("predicate", "text", "valid_from", "valid_to", "certain")
 
@@ -25,27 +28,26 @@ def build_communities(view: View, groups: Sequence[list[int]], members: int) -> 
     ]
 
 
-def fill_networkx(graph: Any, memory: Memory) -> None:
-    versions = memory.versions(memory.graph.facts(memory.lens()))
-    links = [version for version in versions if not version.is_value]
-    named = describe(memory.view, {v.subject for v in versions} | {v.object for v in links})
-    nodes = _node_names(memory.view, {entity: one.name for entity, one in sorted(named.items())})
-    for entity, node in nodes.items():
-        one = named[entity]
-        graph.add_node(node, id=one.id, name=one.name, type=one.type, values={})
-    for version, fact in zip(versions, memory.facts(versions), strict=True):
-        subject = nodes[version.subject]
-        if version.is_value:
+def as_networkx(facts: Sequence[Fact]) -> "MultiDiGraph[str]":
+    """A name that several entities share is followed by each one's id."""
+    import networkx
+
+    entities = {}
+    for fact in facts:
+        entities[fact.subject_id] = (fact.subject, fact.subject_type)
+        if fact.object_id is not None:
+            entities[fact.object_id] = (fact.object, fact.object_type)
+    counts = Counter(name for name, _ in entities.values())
+    graph: MultiDiGraph[str] = networkx.MultiDiGraph()
+    nodes = {}
+    for id_, (name, type_) in entities.items():
+        nodes[id_] = name if counts[name] == 1 else f"{name} ({id_})"
+        graph.add_node(nodes[id_], id=id_, name=name, type=type_, values={})
+    for fact in facts:
+        subject = nodes[fact.subject_id]
+        if fact.object_id is None:
             graph.nodes[subject]["values"].setdefault(fact.predicate, []).append(fact.value)
         else:
             fields = {field: getattr(fact, field) for field in _EDGE_FIELDS}
-            graph.add_edge(subject, nodes[version.object], key=fact.id, **fields)
-
-
-def _node_names(view: View, names: dict[int, str]) -> dict[int, str]:
-    """A name that several entities share is followed by each one's id."""
-    counts = Counter(names.values())
-    return {
-        entity: name if counts[name] == 1 else f"{name} ({made_id(view, entity)})"
-        for entity, name in names.items()
-    }
+            graph.add_edge(subject, nodes[fact.object_id], key=fact.id, **fields)
+    return graph

@@ -24,7 +24,7 @@ REQUIRED = inspect.Parameter.empty
 # The operations whose route is not simply their name.
 _PATHS = {"add_messages": "messages", "add_facts": "facts", "job": "jobs/{id}"}
 _WIRE_NAMES = {("add_facts", "claims"): "facts", ("job", "job_id"): "id"}
-_ADMIN_READS = {"reads"}
+_ADMIN_READS = {"holds", "reads"}
 _IN_QUERY = {"wait"}
 _COLLECTIONS = (list, set, frozenset, Sequence, Collection, Iterable)
 

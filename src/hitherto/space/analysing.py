@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hitherto.graph.analysis import Link, central_entities, communities
-from hitherto.recall.shape import build_central, build_communities, fill_networkx
-from hitherto.space.base import SpaceBase, expected_failures, operation
+from hitherto.recall.shape import as_networkx, build_central, build_communities
+from hitherto.space.base import operation
+from hitherto.space.fact_reads import FactReads
 from hitherto.space.reading import Reading, When, check_count
-from hitherto.space.recalling import memory_of
 from hitherto.timeline.results import Page
 from hitherto.timeline.shapes import CentralEntity, Community
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from networkx import MultiDiGraph
 
 
-class Analysing(SpaceBase):
+class Analysing(FactReads):
     @operation("reader")
     def central(
         self,
@@ -53,17 +53,7 @@ class Analysing(SpaceBase):
 
         A node is an entity's name. Its facts with values are in its attribute `values`.
         """
-        import networkx
-
-        def build() -> "MultiDiGraph[str]":
-            graph: MultiDiGraph[str] = networkx.MultiDiGraph()
-            with self._read(as_of, known_at) as reading:
-                if reading.view.known:
-                    fill_networkx(graph, memory_of(reading))
-            return graph
-
-        with expected_failures(), self._store() as store:
-            return store.repairing(build)
+        return as_networkx(self.facts(as_of=as_of, known_at=known_at))
 
 
 def _links(reading: Reading, predicates: Sequence[str] | None) -> list[Link]:

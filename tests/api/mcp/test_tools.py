@@ -109,6 +109,12 @@ def test_traversal_follows_chains_and_time(agent, ids):
     assert agent.data("traverse", **between, together=True)["items"] == []
 
 
+def test_the_shape_of_the_graph_at_a_time(agent, ids):
+    assert agent.data("look_up", what="central", limit=1)["items"][0]["name"] in ("Ana", "Cy")
+    then = agent.text("look_up", what="communities", as_of="2021").splitlines()
+    assert sorted(then) == ["2 entities: Ana, Acme", "2 entities: Cy, Dee"]
+
+
 def test_each_correction_reaches_the_space(agent, ids, db):
     space = db.space()
     agent.call("correct", action="end", fact_id=ids["Ben", "Acme"], valid_to="2025")
@@ -175,7 +181,7 @@ def assert_bounded(result):
     assert len(json.dumps(result.structured_content, ensure_ascii=False)) <= MOST_CHARACTERS
 
 
-def test_an_entity_with_3000_facts_gives_a_bounded_answer_and_a_way_on(agent):
+def test_s4_an_entity_with_3000_facts_gives_a_bounded_answer_and_a_way_on(agent):
     many = [fact("Hub", "uses", f"Tool {number}") for number in range(3000)]
     written = agent.call("remember", facts=many)
     assert_bounded(written)

@@ -98,7 +98,10 @@ class Search(Read):
 
 
 class LookUp(Read):
-    what: Literal["facts", "history", "changes", "notes", "entities", "messages", "jobs"] = "facts"
+    what: Literal[
+        "facts", "history", "changes", "notes", "entities", "central", "communities", "messages",
+        "jobs",
+    ] = "facts"  # fmt: skip
     subject: Text | None = None
     predicate: Text | None = None
     object: Id | None = None

@@ -57,9 +57,12 @@ _LISTS = {
     "changes": ((), ("since", "until", "by", "entity", "where", *_LISTED)),
     "notes": ((), ("key", "entity", "kind", "offset", "where", *_LISTED)),
     "entities": ((), ("entity", "like", "type", *_LISTED)),
+    "central": ((), _LISTED),
+    "communities": ((), _LISTED),
     "messages": ((), ("conversation", "message_id", "offset", "where", *_LISTED)),
     "jobs": ((), ("limit", "cursor")),
 }
+_MEMBERS_SHOWN = 10
 _ENTITY_IS_CALLED = {"notes": "about", "entities": "name"}
 
 
@@ -153,8 +156,9 @@ def look_up(space: Space, given: LookUp) -> Reply:
     """List exactly what is stored. `facts`: those true at `as_of`, by subject, predicate and
     object, or all about an entity. `history`: every fact that an entity ever had. `changes`: what
     began and ended from `since` to `until`. `notes`: by entity or kind, or one in full by key.
-    `entities`: ids and aliases, by entity, like or type. `messages`: a conversation's, or one in
-    full by message_id. `jobs`: background extraction.
+    `entities`: ids and aliases, by entity, like or type. `central`: the best connected entities.
+    `communities`: closely linked groups. `messages`: a conversation's, or one in full by
+    message_id. `jobs`: background extraction.
     """
     required, optional = _LISTS[given.what]
     rest = {"limit": given.limit} | given.only(f"what={given.what}", *optional, required=required)
@@ -164,6 +168,8 @@ def look_up(space: Space, given: LookUp) -> Reply:
         raise InvalidInput("offset needs a key or a message_id")
     if given.what == "facts" and given.entity is not None:
         return _facts_about(space, rest)
+    if given.what == "communities":
+        rest["members"] = _MEMBERS_SHOWN
     return _listed(space, getattr(space, given.what), _renamed(given.what, rest))
 
 

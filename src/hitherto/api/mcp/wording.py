@@ -17,6 +17,7 @@ from hitherto.timeline.results import (
     StoredMessage,
     Testimony,
 )
+from hitherto.timeline.shapes import Community
 
 LONGEST_TEXT = 400
 
@@ -100,6 +101,12 @@ def _entity(entity: Entity) -> str:
     kind = f" ({bare(entity.type)})" if entity.type else ""
     aliases = f", also {bare(', '.join(entity.aliases))}" if entity.aliases else ""
     return f"entity [{bare(entity.id)}] {bare(entity.name)}{kind}{aliases}"
+
+
+@line.register
+def _community(group: Community) -> str:
+    names = bare(", ".join(entity.name for entity in group.entities))
+    return f"{group.size:,} entities: {names}" + (", …" if group.size > len(group.entities) else "")
 
 
 @line.register
