@@ -14,6 +14,7 @@ from hitherto import Hitherto
 from hitherto.api.server import serve
 from hitherto.errors import Unavailable
 from tests.support import model_server
+from tests.support.jobs import said, uses_it
 from tests.support.server import Server, claim
 
 
@@ -102,6 +103,28 @@ def test_a_slow_model_blocks_no_other_space_and_sigterm_drains(tmp_path):
         assert server.process.wait(60) == 0
         assert '"level": "error"' not in server.log
     assert "Faro" in (server.data / "spaces/slow/MEMORY.md").read_text()
+
+
+def test_d2_a_message_accepted_while_the_model_is_down_outlives_a_kill(tmp_path):
+    with (
+        model_server.ModelServer([model_server.HttpReply(503)]) as model,
+        Server(tmp_path, model.environment, extractor=None, model_retries=0) as server,
+    ):
+        body = {"conversation": "c1", "messages": said("Vim")}
+        accepted = server.http.post("/v1/spaces/acme/messages", json=body)
+        assert accepted.status_code == 202
+        job_id = accepted.json()["job_id"]
+        wait_until(lambda: server.http.get(f"/v1/spaces/acme/jobs/{job_id}").json()["error"])
+        server.kill()
+        assert "I use Vim" in (server.data / "spaces/acme/ledger/000001.md").read_text()
+
+        space = server.start().client().space("acme")
+        assert space.job(job_id).status in ("pending", "running")
+        assert (space.facts(), space.facts().pending) == ([], 1)
+        model.script = uses_it
+        assert space.job(job_id, wait=60).status == "done"
+        assert [(fact.object, fact.source_count) for fact in space.facts()] == [("Vim", 1)]
+        assert space.facts().pending == 0 and space.verify().ok
 
 
 def test_a_port_in_use_is_an_error_and_makes_no_key(server, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from tests.support.searching import claim, objects, say, texts
 
 
-def test_a_superseded_fact_is_not_current(space):
+def test_t6_a_superseded_fact_is_not_current(space):
     first = space.add_facts([claim("Noor", "lives_in", "Turin", valid_from="2019")])
     assert objects(space.search("where does Noor live")) == ["Turin"]
     space.add_facts([claim("Noor", "lives_in", "Ghent", valid_from="2024")])

@@ -29,7 +29,7 @@ def stored(space):
     return space
 
 
-def test_each_query_finds_its_message_first(stored):
+def test_s2_each_query_finds_its_message_first(stored):
     wanted = {
         "ERR_TOKEN_REUSED": 0,
         "failing logins": 0,
@@ -54,7 +54,7 @@ def test_each_query_finds_its_message_first(stored):
     assert found == wanted
 
 
-def test_a_path_finds_the_fact_that_names_it(space):
+def test_s1_a_path_finds_the_fact_that_names_it(space):
     files = ["ops/run-book.md", "docs/ops/book.md", "ops/run.md"]
     space.add_facts([claim("Deploy", "described_in", file) for file in files])
     assert objects(space.search("ops/run-book.md"))[0] == "ops/run-book.md"
@@ -66,7 +66,7 @@ def test_any_string_is_a_query(stored, query):
     assert set(texts(stored.search(query))) <= set(STORED)
 
 
-def test_query_syntax_is_only_text(stored):
+def test_s1_query_syntax_is_only_text(stored):
     for query in ['"unclosed', "title:*", "???", "", "\0", "NEAR(x y)", "\ud800", "x" * 10**6]:
         assert stored.search(query) == []
     assert texts(stored.search("(café OR")) == [STORED[4]]

@@ -23,7 +23,7 @@ def story(space):
         {"speaker": "ana", "conversation": "hush-hush"},
     ],
 )
-def test_the_text_goes_and_what_it_closed_opens_again(space, erase, target):
+def test_d4_the_text_goes_and_what_it_closed_opens_again(space, erase, target):
     report = erase("zanzibar", "hush-hush", "last year", **target)
     assert (report.messages, report.claims, report.facts, report.revised) == (1, 1, 1, 1)
     assert report.commit == space.log()[-1].number
@@ -123,7 +123,7 @@ WRONG = [
 ]
 
 
-def test_a_wrong_target_erases_nothing(space):
+def test_n3_a_wrong_target_erases_nothing(space):
     head = say(space, "m1", "The same id again.", conversation="c2").number
     for target, error in WRONG:
         with pytest.raises(error):
@@ -131,7 +131,7 @@ def test_a_wrong_target_erases_nothing(space):
     assert space.log()[-1].number == head
 
 
-def test_other_spaces_are_untouched_and_none_is_made(db, space):
+def test_n3_other_spaces_are_untouched_and_none_is_made(db, space):
     say(db.space("b"), "m2", "I joined Zanzibar Clinic.", CLINIC)
     space.erase(entity="Zanzibar Clinic")
     assert objects(db.space("b").facts()) == ["Zanzibar Clinic"]
