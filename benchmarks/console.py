@@ -51,8 +51,10 @@ def open_graph(browser, server):
     support.store_key(context, server.admin_key)
     context.add_init_script(FIRST_DRAW)
     page = context.new_page()
+    session = context.new_cdp_session(page)
+    session.send("Performance.enable")
     page.goto(support.view_url(server.url, "graph", "bench"))
-    return page, page.evaluate("window.firstDraw")
+    return page, session, page.evaluate("window.firstDraw")
 
 
 def main_thread_ms(session):
@@ -63,7 +65,7 @@ def main_thread_ms(session):
 def measure(browser, server, runs):
     draws = []
     for run in range(runs):
-        page, elapsed = open_graph(browser, server)
+        page, session, elapsed = open_graph(browser, server)
         draws.append(elapsed)
         if run < runs - 1:
             page.context.close()
@@ -71,14 +73,13 @@ def measure(browser, server, runs):
     median = statistics.median(draws)
     print(f"First draw: {draws[0]:.0f} ms on a server just started; median of {runs}: {median:.0f}")
 
-    session = page.context.new_cdp_session(page)
-    session.send("Performance.enable")
     started = main_thread_ms(session)
     frames = page.evaluate(SWEEP)
     each = (main_thread_ms(session) - started) / len(frames)
     cuts = statistics.quantiles(frames, n=20)
     print(f"Slider, {len(frames)} frames: median {cuts[9]:.1f} ms, p95 {cuts[18]:.1f} ms")
-    print(f"Main-thread CPU: {each:.1f} ms a frame. Load average: {os.getloadavg()[0]:.1f}")
+    print(f"Main-thread CPU: {started:.0f} ms to open, {each:.1f} ms a frame")
+    print(f"Load average: {os.getloadavg()[0]:.1f}")
     return max(draws[0], median) <= TARGET_MS
 
 

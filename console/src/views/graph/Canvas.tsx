@@ -69,7 +69,7 @@ export function Canvas(props: Props) {
 }
 
 function listen(cy: Core, props: () => Props, places: Map<string, Point>) {
-  let size = `${cy.width()} ${cy.height()}`;
+  let width = cy.width();
   cy.on("tap", ({ target }) => {
     if (target === cy) props().onNothing();
     else if (target.isNode()) props().onEntity(target.data("entity"));
@@ -82,9 +82,9 @@ function listen(cy: Core, props: () => Props, places: Map<string, Point>) {
     cy.container()?.classList.toggle("pointing", type === "mouseover");
   });
   cy.on("resize", () => {
-    const before = size;
-    size = `${cy.width()} ${cy.height()}`;
-    if (size !== before) fit(cy);
+    // The height also changes when the caption wraps, which must not move the picture.
+    if (cy.width() !== width) fit(cy);
+    width = cy.width();
   });
 }
 

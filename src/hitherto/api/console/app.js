@@ -1872,7 +1872,7 @@ function Canvas(props) {
   ] });
 }
 function listen(cy, props, places) {
-  let size = `${cy.width()} ${cy.height()}`;
+  let width = cy.width();
   cy.on("tap", ({ target }) => {
     if (target === cy) props().onNothing();
     else if (target.isNode()) props().onEntity(target.data("entity"));
@@ -1885,9 +1885,8 @@ function listen(cy, props, places) {
     cy.container()?.classList.toggle("pointing", type === "mouseover");
   });
   cy.on("resize", () => {
-    const before = size;
-    size = `${cy.width()} ${cy.height()}`;
-    if (size !== before) fit(cy);
+    if (cy.width() !== width) fit(cy);
+    width = cy.width();
   });
 }
 function fill(cy, history2, places) {
