@@ -83,14 +83,9 @@ def in_peer(run, name, module, task):
     return [(f"{name} {measure}", found) for measure, found in figures.items()]
 
 
-def graphiti(run):
-    return (
-        in_peer(run, "graphiti", "graphiti_speed", yago_task(run)) if run.peers and run.yago else ()
-    )
-
-
-def mem0(run):
-    return in_peer(run, "mem0", "mem0_speed", yago_task(run)) if run.peers and run.yago else ()
+def peer_speed(name, run, as_of=False):
+    if run.peers and run.yago:
+        yield from in_peer(run, name, f"{name}_speed", yago_task(run) | {"as_of": as_of})
 
 
 def model_cost(run):

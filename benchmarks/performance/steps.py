@@ -1,5 +1,7 @@
 """The steps of a run, in order. Each yields the names and figures of its measures."""
 
+from functools import partial
+
 from benchmarks.performance import comparison, floors, reads, serving, whole_space, writes
 
 FOR_EACH_SIZE = {
@@ -16,8 +18,9 @@ ONCE = {
     "floors": floors.floors,
     "small-writes": writes.small_writes,
     "yago": comparison.hitherto,
-    "graphiti": comparison.graphiti,
-    "mem0": comparison.mem0,
+    "graphiti": partial(comparison.peer_speed, "graphiti"),
+    "graphiti-as-of": partial(comparison.peer_speed, "graphiti", as_of=True),
+    "mem0": partial(comparison.peer_speed, "mem0"),
     "model-cost": comparison.model_cost,
     "prepare-spaces": serving.prepare_spaces,
     "spaces": serving.small_spaces,

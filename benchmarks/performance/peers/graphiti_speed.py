@@ -12,15 +12,13 @@ from benchmarks.performance import workload
 from benchmarks.performance.peers import common
 from benchmarks.performance.peers.graphiti_setup import GROUP, opened
 from benchmarks.performance.timing import (
+    Calls,
     each_timed,
     expect,
     megabytes_of,
     peak_megabytes,
     throughput,
 )
-
-# Each takes seconds.
-_DATED_SEARCHES = 2
 
 
 def edge(claim, nodes, vector=None):
@@ -78,7 +76,7 @@ def measure(task):
     nodes = {name: EntityNode(name=name, group_id=GROUP, labels=["Entity"]) for name in names}
     with opened(f"{task['folder']}/graph.db", model) as running:
         graphiti, wait = running.graphiti, running.wait
-        yield "load", load(running, model, task["facts"], nodes)
+        loaded = load(running, model, task["facts"], nodes)
 
         def search(claim, only=None):
             query = workload.search_query(claim)
@@ -100,8 +98,14 @@ def measure(task):
             source, target = nodes[claim["subject"]], nodes[claim["object"]]
             wait(graphiti.add_triplet(source, edge(claim, nodes), target))
 
+        if task.get("as_of"):
+            dated = Calls()
+            with dated.timed():  # Only once, since it takes many seconds.
+                found = workload.sentence(asked[0]) in search_then(asked[0])
+            yield "search as_of", dated.figures() | {"found": float(found)}
+            return
+        yield "load", loaded
         yield "search", common.search_figures(search, asked)
-        yield "search as_of", common.search_figures(search_then, asked[:_DATED_SEARCHES])
         yield "facts", each_timed(facts, asked, check)
         yield "write", each_timed(write, task["later"])
         database = megabytes_of(running.database_process, "VmHWM")
