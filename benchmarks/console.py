@@ -20,7 +20,8 @@ from tests.support.server import Server
 
 TARGET_MS = 2000
 # From the start of navigation to the end of the first frame in which Cytoscape has drawn edges.
-FIRST_DRAW = """window.firstDraw = new Promise((done) => {
+FIRST_DRAW = """window.firstDraw = new Promise((done, fail) => {
+    setTimeout(() => fail(new Error('Nothing was drawn in a minute.')), 60000);
     const watcher = new MutationObserver(() => {
         const cy = document.querySelector('.canvas')?._cyreg?.cy;
         if (!cy) return;

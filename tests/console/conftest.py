@@ -16,7 +16,7 @@ class Console:
     """One browser tab."""
 
     def __init__(self, page, server):
-        self.page, self.server, self.errors = page, server, []
+        self.page, self.server, self.errors, self.forgiven = page, server, [], []
         page.set_default_timeout(30_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
@@ -51,9 +51,11 @@ class Console:
 
     def forgive(self, pattern):
         """The browser logs each refused request. This asserts that there was one."""
-        kept = [error for error in self.errors if not re.search(pattern, error)]
-        assert kept != self.errors
-        self.errors[:] = kept
+        assert any(re.search(pattern, error) for error in self.errors)
+        self.forgiven.append(pattern)
+
+    def unexpected_errors(self):
+        return [e for e in self.errors if not any(re.search(p, e) for p in self.forgiven)]
 
 
 @pytest.fixture(scope="package")
@@ -89,7 +91,7 @@ def new_console(browser, server):
         return opened[-1]
 
     yield new
-    errors = [error for console in opened for error in console.errors]
+    errors = [error for console in opened for error in console.unexpected_errors()]
     for console in opened:
         console.page.context.close()
     assert errors == []

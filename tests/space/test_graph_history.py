@@ -44,6 +44,7 @@ def test_a_merged_entity_keeps_an_id_of_its_own(space):
 
 def test_an_erased_entity_is_gone_from_every_version(space):
     space.add_facts([claim(), claim("Bo")])
+    assert space.graph_history().entity_count == 3
     space.erase(entity="Ana")
     assert {entity.name for entity in space.graph_history().entities} == {"Bo", "Brio"}
 

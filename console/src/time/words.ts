@@ -34,6 +34,11 @@ export function windowWords(
   return end ? `until ${end}` : "undated";
 }
 
+/** With commas. `toLocaleString` is slow enough to show in a drag. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }

@@ -1,5 +1,5 @@
 import cytoscape, { type Core } from "cytoscape";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { History } from "../../api/types";
 import { IconButton } from "../../parts/Icon";
 import { useTheme } from "../../state/theme";
@@ -33,7 +33,7 @@ export function Canvas(props: Props) {
   useLayoutEffect(() => {
     const made = cytoscape({
       container: container.current,
-      style: stylesheet(),
+
       minZoom: 0.15,
       maxZoom: 3,
       autounselectify: true,
@@ -44,7 +44,7 @@ export function Canvas(props: Props) {
     return () => made.destroy();
   }, []);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     cy?.style(stylesheet());
   }, [cy, theme]);
 

@@ -5,7 +5,7 @@ import { TimeDeck } from "../../parts/TimeDeck";
 import { go, href, useRoute } from "../../state/route";
 import { useRead, useSpace } from "../../state/space";
 import { look, readLens, type Seen } from "../../time/lens";
-import { counted } from "../../time/words";
+import { counted, grouped } from "../../time/words";
 import { EvidencePanel, useEvidence } from "../evidence/EvidencePanel";
 import { AskPanel } from "./AskPanel";
 import { Canvas } from "./Canvas";
@@ -150,7 +150,7 @@ function Extent({ history, seen, central }: { history: History; seen: Seen[]; ce
   return (
     <p class="extent">
       {counted(facts, "fact")} about {counted(history.entities.length, "entity", "entities")}.{" "}
-      {left > 0 && `${left.toLocaleString("en")} less central are left out. `}
+      {left > 0 && `${grouped(left)} less central are left out. `}
       {left > 0 && central < MOST_CENTRAL && (
         <a href={href({ central: String(central * 2 || CENTRAL) })}>Show more</a>
       )}

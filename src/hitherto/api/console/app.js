@@ -2,7 +2,7 @@
 import { render } from "./vendor.js";
 
 // src/App.tsx
-import { useEffect as useEffect15, useState as useState19 } from "./vendor.js";
+import { useEffect as useEffect14, useState as useState19 } from "./vendor.js";
 
 // src/api/client.ts
 var ApiError = class extends Error {
@@ -86,7 +86,7 @@ function Await(props) {
 }
 
 // src/Shell.tsx
-import { useEffect as useEffect14, useRef as useRef7 } from "./vendor.js";
+import { useEffect as useEffect13, useRef as useRef7 } from "./vendor.js";
 
 // src/parts/Icon.tsx
 import { jsx as jsx2 } from "./vendor.js";
@@ -480,8 +480,11 @@ function windowWords(from, to, zone, planned = false) {
   if (start) return `${planned ? "from" : "since"} ${start}`;
   return end ? `until ${end}` : "undated";
 }
+function grouped(count) {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
 function counted(count, noun, plural = `${noun}s`) {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 
 // src/parts/facts.tsx
@@ -1504,7 +1507,7 @@ function Found({ hit }) {
 
 // src/views/graph/Canvas.tsx
 import cytoscape from "./vendor.js";
-import { useEffect as useEffect11, useLayoutEffect as useLayoutEffect2, useRef as useRef6, useState as useState14 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect2, useRef as useRef6, useState as useState14 } from "./vendor.js";
 
 // src/views/graph/layout.ts
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor.js";
@@ -1843,7 +1846,6 @@ function Canvas(props) {
   useLayoutEffect2(() => {
     const made = cytoscape({
       container: container.current,
-      style: stylesheet(),
       minZoom: 0.15,
       maxZoom: 3,
       autounselectify: true,
@@ -1853,7 +1855,7 @@ function Canvas(props) {
     setCy(made);
     return () => made.destroy();
   }, []);
-  useEffect11(() => {
+  useLayoutEffect2(() => {
     cy?.style(stylesheet());
   }, [cy, theme2]);
   useLayoutEffect2(() => {
@@ -2325,7 +2327,7 @@ function Extent({ history: history2, seen, central }) {
     counted(history2.entities.length, "entity", "entities"),
     ".",
     " ",
-    left > 0 && `${left.toLocaleString("en")} less central are left out. `,
+    left > 0 && `${grouped(left)} less central are left out. `,
     left > 0 && central < MOST_CENTRAL && /* @__PURE__ */ jsx20("a", { href: href({ central: String(central * 2 || CENTRAL) }), children: "Show more" }),
     history2.truncated && "  There are too many versions to draw them all."
   ] });
@@ -2392,7 +2394,7 @@ function AuditDownload() {
 }
 
 // src/views/health/Jobs.tsx
-import { useEffect as useEffect12 } from "./vendor.js";
+import { useEffect as useEffect11 } from "./vendor.js";
 import { Fragment as Fragment11, jsx as jsx22, jsxs as jsxs21 } from "./vendor.js";
 var STATUSES = ["failed", "running", "pending", "done"];
 var EACH_STATUS = 10;
@@ -2410,7 +2412,7 @@ function Jobs() {
     ...new Map(loaded.data?.flatMap(({ items }) => items).map((j) => [j.id, j])).values()
   ];
   const isWorking = jobs.some(({ status }) => status === "running" || status === "pending");
-  useEffect12(() => {
+  useEffect11(() => {
     const timer = isWorking ? setTimeout(loaded.retry, POLL_MS) : 0;
     return () => clearTimeout(timer);
   }, [isWorking, loaded.data]);
@@ -2658,7 +2660,7 @@ function Conflicts({ diagnosis }) {
 }
 
 // src/views/Spaces.tsx
-import { useEffect as useEffect13, useState as useState18 } from "./vendor.js";
+import { useEffect as useEffect12, useState as useState18 } from "./vendor.js";
 import { Fragment as Fragment15, jsx as jsx26, jsxs as jsxs25 } from "./vendor.js";
 function FirstSpace({ session }) {
   return /* @__PURE__ */ jsx26("div", { class: "centred", children: /* @__PURE__ */ jsxs25("div", { class: "card sign-in", children: [
@@ -2675,7 +2677,7 @@ function SpaceList(props) {
     (signal) => api.get("spaces", { prefix, limit: 50 }, signal)
   );
   const only = !typed && spaces.data?.items.length === 1 ? spaces.data.items[0]?.id : void 0;
-  useEffect13(() => {
+  useEffect12(() => {
     if (props.opensTheOnlyOne && only) adjust({ space: only });
   }, [props.opensTheOnlyOne, only]);
   const row = (id, note) => /* @__PURE__ */ jsx26("li", { children: /* @__PURE__ */ jsxs25("a", { href: spaceHref(id), onClick: props.onPick, children: [
@@ -2936,7 +2938,7 @@ function Shell({ session, onSignOut }) {
   const views = VIEWS.filter(({ writes }) => space && (!writes || mayWrite(session.me, space)));
   const open = views.find(({ id }) => id === view);
   const main = useRef7(null);
-  useEffect14(() => {
+  useEffect13(() => {
     document.title = [open?.title, space, "Hitherto"].filter(Boolean).join(" \xB7 ");
   }, [open, space]);
   const spaceLabel = /* @__PURE__ */ jsxs28(Fragment16, { children: [
@@ -3025,7 +3027,7 @@ function App({ handover: handover2 }) {
     setRefusal(`This sign-in link works only once. ${messageOf(error)}`);
   }
   const resumed = useLoad("once", resume);
-  useEffect15(() => {
+  useEffect14(() => {
     if (!session) document.title = "Hitherto";
   }, [session]);
   if (session) return /* @__PURE__ */ jsx31(Shell, { session, onSignOut: () => signOut() });
