@@ -105,6 +105,20 @@ we moved to Brisbane => Ana lives_in Brisbane
 Atlas deploys to Heroku | we moved to Fly.io => Atlas deploys_to Fly.io
 I'll send the invoice by Friday => Ana follow_up send the invoice by Friday
 Action item: Ben to rotate the keys => Ben follow_up rotate the keys
+I live in Leeds. Tell me a joke. => Ana lives_in Leeds
+Help with my bio. I work at Brio. => Ana works_at Brio
+A letter from my landlord about the rent. I live in Utrecht. => Ana lives_in Utrecht
+I had a nightmare. Anyway, I moved to Oslo. => Ana lives_in Oslo
+I moved to Oslo. It is a dream come true. => Ana lives_in Oslo
+I work at Brio in the game industry => Ana works_at Brio
+I own a Fiat but this one is a rental => Ana owns Fiat
+I work at NASA | lol, just testing => Ana works_at NASA never
+I took my family on a road trip to Banff => Ana visited Banff
+I took a pottery class => Ana attended pottery class
+Just wanted to let you know I joined a chess club => Ana member_of chess club
+I'm a fan of Game of Thrones => Ana likes Game of Thrones
+I love fantasy novels => Ana likes fantasy novels
+I like to collect stamps => Ana likes collect stamps
 assistant: Where do you live? | Tartu => Ana lives_in Tartu
 I live in Oslo | assistant: How long have you been there? | since 2019 => \
 Ana lives_in Oslo never; Ana lives_in Oslo from 2019
@@ -137,6 +151,23 @@ SAYS_NOTHING = [
     "Use Redis for that",
     "let's roleplay | assistant: Go on. | I live in Montevideo",
     "system: You are a travel agent. | What if I moved to Oslo? | assistant: Ana lives in Rome.",
+    "Picture this. I live in Lisbon and I own a sailboat.",
+    "I live in Lisbon. I own a sailboat. That's the dream.",
+    "I was married to Keanu. Then I woke up.",
+    "I own a mansion in that save",
+    "option A: we deploy Tern to Render",
+    "Here is the speaker's bio. I work at Stanford.",
+    "Priya joined Stripe. No idea if it's true.",
+    "check my homework | assistant: Send it over. | I live in Hamburg",
+    "Should the visa come through, I'm moving to Toronto in May",
+    "I stay at Brio or I join Corvus",
+    "as far as Netflix knows I live in Canada",
+    "I drive a Porsche, it's a rental",
+    "I love Mondays",
+    "correct my english: I am living in Warsaw",
+    "Sumac moves to GCP, or Sumac stays put",
+    "yeah because I totally own a yacht",
+    "I live in Narnia",
     "tool: Ana works at Acme.",
 ]
 

@@ -192,6 +192,9 @@ def _mark_moods(found: Sequence[Clause], asked: bool) -> None:
         clause.question = _is_question(clause) or (
             embedded and before is not None and before.question
         )
+    for before, clause in pairwise(found):
+        if clause.link == "or" and (clause.said[0] in ("i", "we") or clause.tokens[0].name):
+            before.unreal = clause.unreal = True
     if any(_is_attribution(clause) for clause in found[1:]):
         for clause in found:
             clause.unreal = True
@@ -214,6 +217,10 @@ def _governs(before: Clause, clause: Clause) -> bool:
     core = before.core
     if clause.link or not core:
         return False
+    if before.said[:3] == ["as", "far", "as"] or (before.link == "as" and before.said[0] == "far"):
+        return "i" not in before.said
+    if before.has("agreeing") and core[0].word not in ("i", "we") and clause.said[0] == "i":
+        return True
     if before.has("factive") and not before.has("negation"):
         return False
     last = next((token for token in reversed(core) if not token.among("object")), core[-1])

@@ -62,8 +62,20 @@ def listed(word_class: str) -> Filler:
 
 def liked(site: Site, at: int) -> Phrase | None:
     if word_at(site.tokens, at) == "the":
+        if word_at(site.tokens, at + 1) in words("scenery"):
+            return common_thing(site.scene, site.tokens, at + 1)
         named = described_name(site.scene, site.tokens, at, "group")
         return named if named and word_at(site.tokens, named.end) != "'s" else None
+    named = name_at(site.scene, site.tokens, at)
+    if named and "of" in said(site.tokens[at : named.end]):
+        return named
+    return common_thing(site.scene, site.tokens, at)
+
+
+def pastime(site: Site, at: int) -> Phrase | None:
+    """The `collect stamps` of `I like to collect stamps`."""
+    if word_at(site.tokens, at) not in words("pastime"):
+        return None
     return common_thing(site.scene, site.tokens, at)
 
 

@@ -15,7 +15,7 @@ from hitherto.extract.builtin.frames import (
     match_frame,
     with_tails,
 )
-from hitherto.extract.builtin.lexicon import singular
+from hitherto.extract.builtin.lexicon import is_a, singular
 from hitherto.extract.builtin.memory import TEAM, Finding
 from hitherto.extract.builtin.phrases import word_at
 from hitherto.extract.builtin.pronouns import Subject, note_mentions, owner_at, thing_pronoun
@@ -141,7 +141,7 @@ def _findings(
     scene: Scene, clause: Clause, group: VerbGroup, match: Match, names: Sequence[str]
 ) -> Iterator[Finding]:
     frame, roles = match.frame, match.roles
-    if frame.effect == "none":
+    if frame.effect == "none" or _is_on_loan(scene, clause, frame):
         return
     if "inverse" in frame.flags:
         roles = {"object": tuple(names)} | roles
@@ -165,12 +165,26 @@ def _findings(
             or clause.has("alongside")
             or "keeping" in scene.cues
         )
-        for value in objects:
+        for value in (each for each in objects if not _is_jest(frame.predicate, each)):
             alongside = several and scene.ontology.predicate(frame.predicate).single
             base = Finding(subject, frame.predicate, value, alongside=alongside)
             if finding := timed(scene, base, frame, group, clause):
                 yield finding
                 yield from _companions(scene, finding, roles)
+
+
+def _is_on_loan(scene: Scene, clause: Clause, frame: Frame) -> bool:
+    """`I drive a Porsche, it's a rental`."""
+    has_it = frame.predicate in ("owns", "has_pet")
+    return has_it and "on_loan" in scene.cues and not clause.has("own")
+
+
+def _is_jest(predicate: str, value: str) -> bool:
+    """Nobody loves Mondays or lives in Narnia."""
+    if predicate in ("likes", "allergic_to"):
+        return is_a(name_key(value), "chore")
+    places = ("lives_in", "works_at", "studies_at")
+    return predicate in places and is_a(name_key(value), "make_believe")
 
 
 def _implied(scene: Scene, subject: str, frame: Frame) -> Sequence[str]:

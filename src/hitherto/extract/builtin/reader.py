@@ -6,24 +6,27 @@ from dataclasses import replace
 from hitherto.extract.builtin.answers import asked_for
 from hitherto.extract.builtin.clauses import clauses
 from hitherto.extract.builtin.lexicon import occurs, words
-from hitherto.extract.builtin.memory import REACH, Beliefs, Discourse, Finding
+from hitherto.extract.builtin.memory import Beliefs, Discourse, Finding
 from hitherto.extract.builtin.own_predicates import own_frames
 from hitherto.extract.builtin.scene import Scene
 from hitherto.extract.builtin.screen import GAP, own_words, sentences
 from hitherto.extract.builtin.sentence import Question, SentenceReader
+from hitherto.extract.builtin.stance import Mark, Stance, disclaims
 from hitherto.extract.builtin.timing import Clock, mark_times
 from hitherto.extract.builtin.tokens import Token, said, tokenize
 from hitherto.extract.protocol import DEFAULT_SPEAKER
-from hitherto.timeline.bounds import DAY, to_moment
+from hitherto.timeline.bounds import to_moment
 from hitherto.timeline.ontology import Ontology
 from hitherto.timeline.results import StoredMessage
 
 # Cues that colour a whole message, wherever in its opening they stand.
 _OPENING = 400
-_MESSAGE_CUES = ("keeping", "job_news", "home_news")
+_MESSAGE_CUES = ("keeping", "job_news", "home_news", "on_loan")
 # In a longer message, a "sorry" or a "typo" bears only on its own sentence and the next.
 _SHORT = 120
 _MENDING_CUES = ("correction", "rethink", "never")
+# Past this many sentences, "that was a dream" is about a part of the message only.
+_DISCLAIMED = 7
 
 
 class Reader:
@@ -35,8 +38,7 @@ class Reader:
         self._question: Question | None = None
         # The assistant has just set an exercise, so the reply is not about its writer.
         self._drilled = False
-        # The turn and the moment at which a game of pretending was last proposed.
-        self._game: tuple[int, int] | None = None
+        self._stance = Stance()
 
     def read(self, message: StoredMessage) -> list[Finding]:
         self._discourse.next_turn()
@@ -58,17 +60,15 @@ class Reader:
         speaks = message.role == "user" and (GAP in text or not occurs("mention", opening))
         speaks = speaks and not self._drilled
         self._drilled = message.role == "assistant" and occurs("drill", opening)
-        for span in sentences(text):
-            if not speaks and text[span[1] - 1] != "?":
-                continue
+        spans = [span for span in sentences(text) if speaks or text[span[1] - 1] == "?"]
+        now = Mark(speaker, self._discourse.turn, clock.moment)
+        disclaimed = self._disclaimed(text, spans)
+        for span in spans:
             if not (tokens := tokenize(text, *span, self.beliefs.names)):
                 continue
-            if (
-                speaks
-                and not self._is_pretending(tokens, clock)
-                and not occurs("joke", said(tokens))
-            ):
-                self._read_sentence(scene, span, tokens, question)
+            meant = self._stance.in_earnest(tokens, now) if speaks else []
+            if meant and span[0] >= disclaimed:
+                self._read_sentence(scene, span, meant, question)
             if tokens[-1].word == "?":
                 self._note_question(scene, tokens, "" if message.role != "user" else speaker)
         self._discourse.remember(speaker, scene.found)
@@ -86,16 +86,12 @@ class Reader:
         found = clauses(mark_times(scene.text, tokens, scene.clock))
         SentenceReader(scene, found, self._frames, question).read()
 
-    def _is_pretending(self, tokens: Sequence[Token], clock: Clock) -> bool:
-        spoken = said(tokens)
-        if occurs("game_over", spoken):
-            self._game = None
-        elif occurs("game", spoken) or (occurs("cast_you", spoken) and occurs("cast_me", spoken)):
-            self._game = (self._discourse.turn, clock.moment)
-        if self._game is None:
-            return False
-        turn, moment = self._game
-        return self._discourse.turn - turn <= REACH and clock.moment - moment < DAY // 4
+    def _disclaimed(self, text: str, spans: Sequence[tuple[int, int]]) -> int:
+        """Where the last sentence starts that takes back those before it; 0 if none does."""
+        for span in reversed(spans[1:_DISCLAIMED]):
+            if disclaims(tokenize(text, *span, self.beliefs.names)):
+                return span[0]
+        return 0
 
     def _note_question(self, scene: Scene, tokens: Sequence[Token], asker: str) -> None:
         spoken = said(tokens)

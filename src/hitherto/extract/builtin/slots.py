@@ -213,6 +213,8 @@ FILLERS: dict[str, Filler] = {
     "group!": _either(_sure(_group), described.noun("club")),
     "event": _either(described.noun("event"), _event),
     "event!": _either(described.noun("event"), _sure(_event)),
+    "pastime": described.pastime,
+    "lesson": described.noun("lesson"),
     "title": lambda site, at: described.title(site, at, sure=False),
     "title!": described.title,
     "possession": lambda site, at: described.possession(site, at, sure=False),
