@@ -33,10 +33,8 @@ from hitherto.index.encoding import load
 from hitherto.index.facts import build_facts
 from hitherto.index.view import View
 from hitherto.timeline.bounds import format_moment
-from hitherto.timeline.inputs import Claim
+from hitherto.timeline.inputs import TRIPLE, Claim
 from hitherto.timeline.validation import validated
-
-_TRIPLE = ("subject", "predicate", "object")
 
 
 class FactChange(NamedTuple):
@@ -202,7 +200,7 @@ def _check_merges(page: Page, edit: Edit) -> None:
 
 def _fact_change(view: View, page: FactPage, edit: Edit) -> FactChange | Claim:
     changes = dict(edit.pending)
-    for name in changes.keys() & {*_TRIPLE, "status"}:
+    for name in changes.keys() & {*TRIPLE, "status"}:
         if changes[name] is None:
             raise InvalidInput(f"{name} must not be empty")
         changes[name] = unlinked(changes[name])
@@ -214,7 +212,7 @@ def _fact_change(view: View, page: FactPage, edit: Edit) -> FactChange | Claim:
         return FactChange(fact.id, changes)
     if changes.pop("status", None) not in ("active", "ended"):
         raise InvalidInput("the fact is retracted; write `status: active` to state it again")
-    stated = fact.model_dump(include={*_TRIPLE, "valid_from", "valid_to"})
+    stated = fact.model_dump(include={*TRIPLE, "valid_from", "valid_to"})
     for name in {"subject", "object"} - changes.keys():
         stated[f"{name}_id"] = getattr(fact, f"{name}_id")
     if fact.object_id is None and "predicate" not in changes:

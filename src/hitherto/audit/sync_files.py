@@ -10,10 +10,9 @@ from hitherto.errors import InvalidInput
 from hitherto.exporters.pages.edits import names_in
 from hitherto.exporters.pages.front_matter import Document, has_front_matter, parse
 from hitherto.exporters.pages.note_pages import END_OF_TEXT, unfenced
-from hitherto.timeline.inputs import Claim
+from hitherto.timeline.inputs import TRIPLE, Claim
 from hitherto.timeline.validation import validated
 
-_TRIPLE = ("subject", "predicate", "object")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]")
 
 
@@ -41,7 +40,7 @@ def new_document(path: str, data: bytes) -> Document | None:
     if not has_front_matter(data):
         return None
     document = parse(data, path)
-    marks = _TRIPLE if path.startswith("facts/") else ("key",)
+    marks = TRIPLE if path.startswith("facts/") else ("key",)
     return document if any(field in document.fields for field in marks) else None
 
 
@@ -50,7 +49,7 @@ def new_claim(path: str, document: Document) -> Claim:
     # A file that began as a copy still has the other fact's id, and its generated text.
     is_copy = "commit" in document.fields
     fields = {
-        name: unlinked(value) if name in _TRIPLE and isinstance(value, str) else value
+        name: unlinked(value) if name in TRIPLE and isinstance(value, str) else value
         for name, value in document.fields.items()
         if name in Claim.model_fields and value is not None and not (is_copy and name == "id")
     }

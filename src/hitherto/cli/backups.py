@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from hitherto.cli.call import Call
 from hitherto.cli.options import Either, text
-from hitherto.cli.output import counted, say, warn
+from hitherto.cli.output import say, warn
+from hitherto.timeline.wording import counted
 
 if TYPE_CHECKING:
     from hitherto.timeline.backups import Backup, Restored, SpaceCopy

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hitherto.cli.fact_views import remark, triple, when, window
+from hitherto.cli.fact_views import remark, when, window
 from hitherto.cli.output import say
 from hitherto.cli.tables import print_table, terminal_width
 from hitherto.timeline.bounds import DAY, FOREVER, Bound, format_moment, parse_bound
+from hitherto.timeline.wording import triple
 
 if TYPE_CHECKING:
     from hitherto.timeline.results import Fact

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from hitherto.cli.call import Call
 from hitherto.cli.options import DryRun, Either, OnBehalfOf, Reason, flag, text
-from hitherto.cli.output import counted, say, tell, warn
+from hitherto.cli.output import say, tell, warn
 from hitherto.errors import InvalidInput
+from hitherto.timeline.wording import counted
 
 if TYPE_CHECKING:
     from hitherto.timeline.erasures import Erasure, Hold

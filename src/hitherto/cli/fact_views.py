@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from hitherto.cli.call import Call
 from hitherto.cli.hints import head_commit
-from hitherto.cli.output import counted, say, tell, warn
+from hitherto.cli.output import say, tell, warn
 from hitherto.cli.tables import print_table
+from hitherto.timeline.wording import counted, triple
 
 if TYPE_CHECKING:
     from hitherto.timeline.results import Commit, Fact, Rejection, Usage
@@ -51,10 +52,6 @@ def span(start: str | None, end: str | None) -> str:
     if start and end:
         return start if start == end else f"{start} to {end}"
     return f"from {start}" if start else f"until {end}" if end else ""
-
-
-def triple(fact: "Fact") -> str:
-    return f"{fact.subject} {fact.predicate} {fact.object}"
 
 
 def remark(fact: "Fact") -> str:

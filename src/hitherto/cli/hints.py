@@ -6,8 +6,9 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 from hitherto.cli.call import Call
-from hitherto.cli.output import counted, tell, warn
+from hitherto.cli.output import tell, warn
 from hitherto.errors import NotFound
+from hitherto.timeline.wording import counted
 
 if TYPE_CHECKING:
     from hitherto.timeline.results import Fact, Note, Page

@@ -11,9 +11,10 @@ from typer import Argument, Option
 from hitherto.cli.call import Call
 from hitherto.cli.fact_views import describe_usage, print_facts, show_commit, warn_of_rejected
 from hitherto.cli.options import Either, Extractor, OnBehalfOf, Reason, flag, text
-from hitherto.cli.output import counted, say, warn
+from hitherto.cli.output import say, warn
 from hitherto.cli.progress import progress_bar
 from hitherto.errors import HithertoError, InvalidInput
+from hitherto.timeline.wording import counted
 
 if TYPE_CHECKING:
     from hitherto.space.ingest import Ingested

@@ -8,8 +8,9 @@ from hitherto.cli import hints
 from hitherto.cli.call import Call
 from hitherto.cli.fact_views import span, when
 from hitherto.cli.options import AsOf, Cursor, Either, KnownAt, Limit, Where, pairs, text
-from hitherto.cli.output import counted, heading, say, tell
+from hitherto.cli.output import heading, say, tell
 from hitherto.cli.tables import print_hanging, print_table
+from hitherto.timeline.wording import counted
 
 if TYPE_CHECKING:
     from hitherto.timeline.results import LogEntry, Note, StoredMessage

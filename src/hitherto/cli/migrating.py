@@ -5,7 +5,8 @@ from typing import Annotated
 from hitherto.cli.backups import Spaces, chosen_spaces, print_copies
 from hitherto.cli.call import Call
 from hitherto.cli.options import Either
-from hitherto.cli.output import counted, say, warn
+from hitherto.cli.output import say, warn
+from hitherto.timeline.wording import counted
 
 
 def migrate(

@@ -57,14 +57,6 @@ def _styled(text: str, code: str) -> str:
     return text if plain or not sys.stdout.isatty() else f"\x1b[{code}m{text}\x1b[0m"
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    """
-    >>> counted(1, "fact"), counted(1200, "entity", "entities")
-    ('1 fact', '1,200 entities')
-    """
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def print_json(result: object) -> None:
     """Print a model, a `Page`, or plain data that holds them, as the HTTP API gives it."""
     import json

@@ -8,7 +8,7 @@ from typer import Option
 
 from hitherto.cli import hints
 from hitherto.cli.call import Call
-from hitherto.cli.fact_views import print_facts, remark, triple, when
+from hitherto.cli.fact_views import print_facts, remark, when
 from hitherto.cli.options import (
     AsOf,
     Cursor,
@@ -21,8 +21,9 @@ from hitherto.cli.options import (
     split_commas,
     text,
 )
-from hitherto.cli.output import counted, heading, say
+from hitherto.cli.output import heading, say
 from hitherto.cli.tables import print_table
+from hitherto.timeline.wording import counted, triple
 
 if TYPE_CHECKING:
     from hitherto.timeline.results import Change, Fact, Page, Path

@@ -18,8 +18,9 @@ from hitherto.cli.options import (
     split_commas,
     text,
 )
-from hitherto.cli.output import counted, say, tell
+from hitherto.cli.output import say, tell
 from hitherto.cli.tables import print_table
+from hitherto.timeline.wording import counted
 
 if TYPE_CHECKING:
     from hitherto.timeline.answers import Answer

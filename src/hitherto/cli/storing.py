@@ -21,7 +21,7 @@ from hitherto.cli.options import (
     parse_json,
     text,
 )
-from hitherto.cli.output import counted
+from hitherto.timeline.wording import counted
 
 
 def add_messages(

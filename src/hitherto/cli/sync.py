@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 from hitherto.cli.call import Call
 from hitherto.cli.fact_views import print_commit
 from hitherto.cli.options import DryRun, OnBehalfOf, Reason, flag, text
-from hitherto.cli.output import counted, say, tell, warn
+from hitherto.cli.output import say, tell, warn
+from hitherto.timeline.wording import counted
 
 if TYPE_CHECKING:
     from hitherto.audit.sync_report import FileProblem, SyncReport

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from hitherto.cli.call import Call
 from hitherto.cli.options import text
-from hitherto.cli.output import counted, say, tell
+from hitherto.cli.output import say, tell
+from hitherto.timeline.wording import counted
 
 if TYPE_CHECKING:
     from hitherto.timeline.verification import Verification

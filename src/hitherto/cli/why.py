@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from hitherto.cli.call import Call
-from hitherto.cli.fact_views import span, triple, when
+from hitherto.cli.fact_views import span, when
 from hitherto.cli.hints import finding_fact, warn_of_edits
 from hitherto.cli.options import AsOf, Cursor, FactId, KnownAt
 from hitherto.cli.output import heading, say, tell
 from hitherto.cli.tables import print_fields, print_hanging, print_table
+from hitherto.timeline.wording import triple
 
 if TYPE_CHECKING:
     from hitherto.timeline.results import Evidence, Fact, Testimony

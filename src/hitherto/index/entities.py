@@ -9,12 +9,12 @@ from typing import NamedTuple
 from hitherto.errors import AmbiguousName
 from hitherto.index.encoding import EACH, each
 from hitherto.index.view import View
-from hitherto.timeline.names import name_key
+from hitherto.timeline.names import UNSPACED, name_key
 from hitherto.timeline.results import Entity
 
 _MADE_ID = re.compile(r"ent_[0-9a-f]{6}_([1-9]\d{0,17})", re.ASCII)
 _WORD = re.compile(r"\S+")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_UNSPACED = re.compile(f"[{UNSPACED}]+")
 _EDGE_MARKS = "\"'“”‘’()[]{}<>.,;:!?*_`@、。"
 _LONGEST_NAME_WORDS = 8
 

@@ -18,7 +18,7 @@ from hitherto.record.receipts import keep_receipts
 from hitherto.settings import Settings
 from hitherto.space.holding import check_not_held
 from hitherto.timeline.bounds import to_datetime
-from hitherto.timeline.erasures import Erasure
+from hitherto.timeline.erasures import COUNTED, Erasure
 
 if TYPE_CHECKING:
     from hitherto.space.deployment import Deployment
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 # Where a restore unpacks a backup, which may hold text that was erased since.
 STAGE = "restoring"
 _MARKS = "deleting"
-_COUNTED = ("messages", "notes", "records", "claims", "quotes", "facts", "names")
 
 
 def delete_space(deployment: "Deployment", space_id: str, actor: str, dry_run: bool) -> Erasure:
@@ -41,7 +40,7 @@ def delete_space(deployment: "Deployment", space_id: str, actor: str, dry_run: b
                 if not head.known:
                     raise NotFound(f"Nothing was erased: there is no space {space_id!r}.")
                 check_not_held(head)
-                counts = {name: head.scalar(f"SELECT count(*) FROM {name}") for name in _COUNTED}
+                counts = {name: head.scalar(f"SELECT count(*) FROM {name}") for name in COUNTED}
                 uuid, entries = head.space["uuid"], head.commit(head.known).last_entry
             # A repository inside the space's folder goes with it.
             warnings = copy_warnings(store.folder.parent, deployment.settings)

@@ -1,10 +1,10 @@
 """Reading facts and walking the graph, at any `as_of` and `known_at`."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any, Literal
 
 from hitherto.errors import InvalidInput, LimitExceeded
+from hitherto.graph.lens import Direction
 from hitherto.index.changes import build_changes, recorded_changes, valid_changes
 from hitherto.index.entities import describe
 from hitherto.index.evidence import all_claims, build_evidence
@@ -15,9 +15,8 @@ from hitherto.space.base import SpaceBase, operation
 from hitherto.space.reading import Reading, When, check_choice, check_count, listed
 from hitherto.timeline.bounds import Period
 from hitherto.timeline.results import Change, Evidence, Fact, Page, Path
-from hitherto.timeline.values import VALUE_TYPES, as_text, read_value
+from hitherto.timeline.values import as_text, possible_keys, read_value
 
-Direction = Literal["out", "in", "both"]
 Where = Mapping[str, Any] | None
 
 
@@ -254,10 +253,7 @@ def _objects(reading: Reading, predicate: str | None, text: str) -> list[tuple[i
     view = reading.view
     stated = view.ontology.predicate(predicate or "").value
     entity = None if stated else reading.entity(text, "object")
-    keys = {read_value(text, stated, view.zone).key} if stated else set()
-    for value_type in () if stated else VALUE_TYPES:
-        with suppress(InvalidInput):  # It is just not a value of that type.
-            keys.add(read_value(text, value_type, view.zone).key)
+    keys = {read_value(text, stated, view.zone).key} if stated else possible_keys(text, view.zone)
     ends = [(entity, False), *((view.term(key), True) for key in sorted(keys))]
     return [end for end in ends if end[0]]
 

@@ -8,6 +8,9 @@ from pydantic import Field, model_validator
 from hitherto.timeline.inputs import Id, Input, Time
 from hitherto.timeline.results import Result
 
+# What a receipt counts. Each is also a table of the index.
+COUNTED = ("messages", "notes", "records", "claims", "quotes", "facts", "names")
+
 _TARGETS = ("entity", "note", "message_id", "speaker", "conversation", "before")
 
 

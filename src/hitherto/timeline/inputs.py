@@ -21,6 +21,8 @@ from pydantic import (
 from hitherto.timeline.names import tidy_name
 from hitherto.timeline.values import Money, as_text
 
+TRIPLE = ("subject", "predicate", "object")
+
 
 def _digits_as_text(given: Any) -> Any:
     return str(given) if type(given) is int or isinstance(given, UUID) else given

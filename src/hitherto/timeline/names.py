@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+# Scripts that put no space between words, as ranges for a character class.
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 # Invisible marks that chat apps and editors leave in text. Joiners stay: they change words.
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")

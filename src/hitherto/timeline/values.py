@@ -1,6 +1,7 @@
 """Typed values: objects that have timelines but are never nodes."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple, get_args
@@ -78,6 +79,15 @@ def as_text(given: object) -> str:
     if isinstance(given, bool):
         return "true" if given else "false"
     return given.isoformat() if isinstance(given, date) else str(given)
+
+
+def possible_keys(text: str, zone: str) -> set[str]:
+    """The key of each value that `text` may mean, whatever its type."""
+    keys = set()
+    for value_type in VALUE_TYPES:
+        with suppress(InvalidInput):  # It is just not a value of that type.
+            keys.add(read_value(text, value_type, zone).key)
+    return keys
 
 
 def read_value(text: str, value_type: str, zone: str = "UTC") -> Value:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from hitherto.audit.commands import command
 from hitherto.audit.sync_report import SyncReport
-from hitherto.exporters.pages.markdown import counted
 from hitherto.timeline.diagnoses import Finding
 from hitherto.timeline.jobs import Job
+from hitherto.timeline.wording import counted
 
 
 def unfinished_jobs(space_id: str, failed: Sequence[Job], pending: int) -> Iterator[Finding]:

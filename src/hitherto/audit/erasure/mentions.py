@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from hitherto.timeline.names import name_key
+from hitherto.timeline.names import UNSPACED, name_key
 
 ERASED = "(erased)"
 
-# Scripts that put no space between words.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = re.compile(rf"[^\W\d_{_UNSPACED}]")
-_WORD = re.compile(rf"[^\W\d_{_UNSPACED}]+|\d+|[{_UNSPACED}]|\S")
+_LETTER = re.compile(rf"[^\W\d_{UNSPACED}]")
+_WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|\d+|[{UNSPACED}]|\S")
 _GAP = r"[\W_]{0,3}"
 
 

@@ -10,10 +10,9 @@ from hitherto.index.encoding import EACH, each
 from hitherto.index.facts import build_facts
 from hitherto.index.versions import latest_versions
 from hitherto.index.view import View
-from hitherto.timeline.erasures import ErasurePreview
+from hitherto.timeline.erasures import COUNTED, ErasurePreview
 from hitherto.timeline.names import name_key
 
-_COUNTED = ("messages", "notes", "records", "claims", "quotes", "facts", "names")
 _SHOWN = 20
 _SHORTEST_QUOTE = 12
 
@@ -37,7 +36,7 @@ def earlier_remainders(view: View, plan: Plan) -> list[int]:
 
 
 def counts(view: View, plan: Plan) -> dict[str, int]:
-    found = {table: len(among(view, table, plan.gone)) for table in _COUNTED}
+    found = {table: len(among(view, table, plan.gone)) for table in COUNTED}
     sql = f"SELECT count(*) FROM notes WHERE text IS NOT NULL AND entry IN {EACH}"
     found["notes"] = view.scalar(sql, each(plan.gone))
     return {name: count for name, count in found.items() if count}

@@ -13,11 +13,10 @@ from hitherto.audit.reads.entries import parsed
 from hitherto.record.read_log import ReadLog
 from hitherto.record.store import Ledger
 from hitherto.search.words import STOP_WORDS
-from hitherto.timeline.names import name_key
+from hitherto.timeline.names import UNSPACED, name_key
 from hitherto.timeline.reports import LoggedRead
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+|[^\w\s\x00-\x7f\u2000-\u206f]")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+|[^\w\s\x00-\x7f\u2000-\u206f]")
 # Fields that the program fills, in entries and in answers.
 _NOT_WORDS = frozenset(
     "at recorded_at superseded_at as_of known_at zone from to kind role status path".split()  # noqa: SIM905

@@ -5,13 +5,14 @@ from datetime import datetime
 
 from hitherto.audit.report.blocks import Block, Fields, Heading, Paragraph, Quote, Table
 from hitherto.audit.report.comparing import Side
-from hitherto.exporters.pages.markdown import bound, counted, window
+from hitherto.exporters.pages.markdown import bound, window
 from hitherto.index.notes import build_notes, note_versions
 from hitherto.index.sources import shown_claims, testimonies
 from hitherto.index.versions import Version
 from hitherto.index.view import View
 from hitherto.timeline.reports import Difference
 from hitherto.timeline.results import Fact, Testimony
+from hitherto.timeline.wording import counted, triple
 
 _CHANGES = {
     "began": "Began",
@@ -45,7 +46,7 @@ def belief(view: View) -> str:
 
 def fact_table(facts: Sequence[Fact], changes: Sequence[Difference]) -> Block:
     since = {one.before.id: _CHANGES[one.kind] for one in changes if one.before}
-    rows = [[_triple(fact), _held(fact), since.get(fact.id, ""), fact.id] for fact in facts]
+    rows = [[triple(fact), _held(fact), since.get(fact.id, ""), fact.id] for fact in facts]
     return Table(["Fact", "Held", "Since then", "Id"], rows) if rows else Paragraph("No facts.")
 
 
@@ -56,10 +57,10 @@ def change_table(changes: Sequence[Difference]) -> Block:
         assert shown is not None
         was = _held(one.before) if one.before and one.commit else ""
         now = "" if one.kind in ("retracted", "superseded") else _held(shown)
-        if one.kind == "revised" and one.before and _triple(one.before) != _triple(shown):
-            was = f"{_triple(one.before)}, {was}"
+        if one.kind == "revised" and one.before and triple(one.before) != triple(shown):
+            was = f"{triple(one.before)}, {was}"
         now += f" See {shown.replaced_by}." if shown.replaced_by else ""
-        fact = f"{_triple(shown)} ({shown.id})"
+        fact = f"{triple(shown)} ({shown.id})"
         rows.append([_CHANGES[one.kind], fact, was, now.strip(), _blame(one)])
     return (
         Table(["Change", "Fact", "Was", "Is", "Recorded"], rows) if rows else Paragraph("Nothing.")
@@ -70,7 +71,7 @@ def evidence(view: View, versions: Sequence[Version], facts: Sequence[Fact]) -> 
     for version, fact in zip(versions, facts, strict=True):
         known = min(view.known, version.until - 1)
         claims, count = shown_claims(view, [version.fact], known)[version.fact]
-        yield Heading(3, _triple(fact))
+        yield Heading(3, triple(fact))
         yield Fields(
             [
                 ("Held", _held(fact)),
@@ -110,10 +111,6 @@ def _testimony(one: Testimony) -> Quote:
         one.reason and f"Reason: {one.reason}",
     )
     return Quote(one.quote or f"(No quote.) {claim}", " ".join(filter(None, sentences)))
-
-
-def _triple(fact: Fact) -> str:
-    return f"{fact.subject} {fact.predicate} {fact.object}"
 
 
 def _held(fact: Fact) -> str:

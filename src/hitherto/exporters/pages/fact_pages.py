@@ -14,6 +14,7 @@ from hitherto.index.facts import Account, FactReader, FactRow
 from hitherto.index.versions import Version, latest_versions
 from hitherto.index.view import View
 from hitherto.timeline.bounds import format_moment
+from hitherto.timeline.wording import counted
 
 FACT_FIELDS = ("subject", "predicate", "object", "valid_from", "valid_to", "status")
 _UP = "../../"
@@ -113,7 +114,7 @@ class _Renderer:
     def _sources(self, account: Account) -> str:
         text = "".join([self._source(one, account) for one in account.cited])
         if hidden := account.source_count - len(account.cited):
-            text += f"{md.counted(hidden, 'more source')}: `hitherto why {account.row.id}`.\n\n"
+            text += f"{counted(hidden, 'more source')}: `hitherto why {account.row.id}`.\n\n"
         return text
 
     def _source(self, cited: Citation, account: Account) -> str:

@@ -88,7 +88,3 @@ def window(start: str | None, end: str | None) -> str:
     if start == end:
         return f"{'on' if len(start) > len('2023-05') else 'in'} {bound(start)}"
     return f"from {bound(start)} to {bound(end)}" if end else f"from {bound(start)}"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -8,6 +8,7 @@ from hitherto.exporters.pages.statements import Statements, current_notes
 from hitherto.exporters.paths import transcript_path
 from hitherto.index.versions import select_versions
 from hitherto.index.view import View
+from hitherto.timeline.wording import counted
 
 # Each section's most lines and bytes. With the headings they stay within 200 lines and 25 KB.
 _FACTS = (90, 15_000)
@@ -17,13 +18,13 @@ _CONVERSATIONS = (10, 800)
 
 
 def render_memory(view: View) -> str:
-    facts = md.counted(view.scalar("SELECT count(*) FROM facts"), "fact file")
+    facts = counted(view.scalar("SELECT count(*) FROM facts"), "fact file")
     entities = view.scalar("SELECT count(*) FROM page_entities") - len(view.merges)
     notes = current_notes(view, "", "ORDER BY entry DESC LIMIT ?2", _NOTES[0])
     blocks = [
         f"# Memory of {md.inline(md.shortened(view.space.get('id', ''), 200))}",
         f"As of {md.minute(view.now)} (commit {view.known}): {facts} in `facts/` and "
-        f"{md.counted(entities, 'entity', 'entities')} in `entities/`. This page lists the latest. "
+        f"{counted(entities, 'entity', 'entities')} in `entities/`. This page lists the latest. "
         "An entity's page has its timeline, and a fact's file has its quotes. To correct a fact, "
         "edit the front matter of its file and run `hitherto sync`.",
         _section("True now", _latest_facts(view), _FACTS),
@@ -54,7 +55,7 @@ def _main_entities(view: View) -> Iterator[str]:
     sql = "SELECT entity, facts FROM page_entities WHERE facts > 0 ORDER BY facts DESC, 1 LIMIT ?"
     counts = dict(view.rows(sql, _ENTITIES[0]))
     pages = entity_pages(view, counts)
-    return (f"- {pages[one].link('')}: {md.counted(n, 'fact')}" for one, n in counts.items())
+    return (f"- {pages[one].link('')}: {counted(n, 'fact')}" for one, n in counts.items())
 
 
 def _latest_conversations(view: View) -> Iterator[str]:

@@ -12,6 +12,7 @@ from hitherto.exporters.pages.front_matter import front_matter
 from hitherto.exporters.pages.places import entity_pages, message_links
 from hitherto.index.view import View
 from hitherto.timeline.bounds import format_moment
+from hitherto.timeline.wording import counted
 
 END_OF_TEXT = "<!-- The note ends here. Edit above this line, then run `hitherto sync`. -->"
 _NEEDS_FENCE = re.compile(r"[<\[\\$&\r]|```|~~~|%%|^\s*(?:#|[-=]+\s*$)|\A\s|\s\Z", re.MULTILINE)
@@ -100,7 +101,7 @@ def _page(view: View, key: str) -> NotePage | None:
     for row in latest:
         blocks += _version(view, row, row.entry == shown.entry)
     if count > len(latest):
-        blocks.append(f"The ledger holds {md.counted(count - len(latest), 'earlier version')}.")
+        blocks.append(f"The ledger holds {counted(count - len(latest), 'earlier version')}.")
     starts = view.column("SELECT at FROM notes WHERE key = ? AND at > ?", key, view.now)
     text = "\n\n".join(filter(None, blocks)) + "\n"
     return NotePage(shown.path, text, key, shown.entry, starts, commit, shown.text is None)

@@ -16,7 +16,7 @@ from hitherto.extract.readers.protocol import Format, Reading, build, each
 from hitherto.extract.readers.sources import Source
 from hitherto.extract.readers.tables import find_header, rows
 from hitherto.extract.readers.times import BadRow
-from hitherto.timeline.inputs import Claim
+from hitherto.timeline.inputs import TRIPLE, Claim
 from hitherto.timeline.results import Fact
 
 _SYNONYMS = {
@@ -30,7 +30,6 @@ _SYNONYMS = {
 _FIELDS = {name.replace("_", ""): name for name in Claim.model_fields} | {
     other.replace("_", ""): name for name, others in _SYNONYMS.items() for other in others.split()
 }
-_TRIPLE = ("subject", "predicate", "object")
 _ABOUT_TIME = re.compile(
     r"valid|start|beg[aiu]n|expir|(^|_)(date|end|ended|from|to|when|year)(_|$)"
 )
@@ -48,7 +47,7 @@ def _field(written: str) -> str | None:
 
 
 def _fits(names: Any) -> bool:
-    return len({_field(name) for name in names}.intersection(_TRIPLE)) >= 2
+    return len({_field(name) for name in names}.intersection(TRIPLE)) >= 2
 
 
 def _is_claim(fields: Object) -> bool:
@@ -100,7 +99,7 @@ def _table(source: Source) -> Iterator[tuple[str, Any]]:
         names = _names(tuple(header.columns))
     except BadRow as error:
         raise InvalidInput(f"{source.place(header.line)}: {error}") from None
-    for name in _TRIPLE:
+    for name in TRIPLE:
         if name not in names:
             raise InvalidInput(f"{source.place(header.line)}: there is no {name} column")
     found = rows(source, header, names)
@@ -131,7 +130,7 @@ def _fields(reading: Reading, place: str, row: Object) -> Object:
     fields: Object = {}
     extra: Object = {}
     for name, value in row.items():
-        if name in _TRIPLE and type(value) is str:
+        if name in TRIPLE and type(value) is str:
             fields[name] = value
         elif value is None or value == "" or name.startswith(_SKIPPED):
             continue

@@ -1,15 +1,14 @@
 """From a slot's senses to a step: the nearest in meaning of those that the entities have."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from hitherto.graph.lens import Direction
 from hitherto.recall.ask.matching import Match
 from hitherto.recall.ask.senses import LOOSE, OWN, Edge, Vocabulary, has_trait
 from hitherto.recall.ask.walking import Walker
 from hitherto.recall.ask.words import data, entries
 from hitherto.timeline.answers import Hop, Step
-
-Direction = Literal["out", "in", "both"]
 
 
 class Choice(NamedTuple):

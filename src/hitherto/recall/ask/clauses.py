@@ -4,12 +4,11 @@ from itertools import pairwise
 from typing import Literal
 
 from hitherto.recall.ask.marking import END, marks_of
-from hitherto.recall.ask.words import Token, is_participle
+from hitherto.recall.ask.words import AUXILIARY, Token, is_participle
 
 Read = Literal["facts", "check", "count", "times", "when", "why", "paths", "changes"]
 Relation = Literal["before", "during", "after", "since"]
 
-AUXILIARY = ("be", "do", "have", "modal")
 # In these a second name is where the steps must end, and no further condition.
 WITH_TARGETS = ("check", "when", "why", "times", "changes", "paths")
 _MARKED_READS: tuple[Read, ...] = ("changes", "why", "times", "count")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hitherto.recall.ask.senses import Sense, Vocabulary
 from hitherto.recall.ask.syntax import Slot
-from hitherto.recall.ask.words import Token, is_participle
+from hitherto.recall.ask.words import AUXILIARY, Token, is_participle
 
 _PLACING = frozenset(("in", "at", "to"))
 LIGHT_VERBS = ("have", "do", "be")
@@ -27,31 +27,31 @@ class Clause:
         self.tokens = tokens
         self.at = next((at for at, token in enumerate(tokens) if token.is_name), len(tokens))
         self.asking = next((token.word for token in tokens if token.is_a("asking")), None)
-        self.kinds, self._may_be_verbs = self._asked_for()
+        self.kinds = self._asked_for()
         self.words = [
             t for t in tokens if (t.is_content or t.word == "not") and t not in self.kinds
         ]
         self.prepositions = {token.word for token in tokens if token.is_a("preposition")}
         self.light_verb = self._light_verb()
 
-    def _asked_for(self) -> tuple[list[Token], bool]:
-        """The nouns after "which", and whether the verb may be among them."""
+    def _asked_for(self) -> list[Token]:
+        """The nouns after "which", less the last if it may be the verb."""
         tokens = self.tokens
         first = next(
             (at for at, t in enumerate(tokens) if t.word in ("what", "which", "whose")), -1
         )
         if first < 0:
-            return [], False
+            return []
         end = first + 1
         while end < len(tokens) and (
             tokens[end].is_content or tokens[end].is_a("generic", "determiner")
         ):
             end += 1
         run, rest = [token for token in tokens[first:end] if token.is_content], tokens[end:]
-        is_whole = any(t.is_a("be", "do", "have", "modal") for t in rest[:1])
+        is_whole = any(t.is_a(*AUXILIARY) for t in rest[:1])
         if is_whole or (rest and rest[0].is_name and any(t.is_content for t in rest)):
-            return run, False
-        return run[:-1], True
+            return run
+        return run[:-1]
 
     def _light_verb(self) -> str:
         """What stands for the verb when there is no other: "Who is on Atlas?"."""

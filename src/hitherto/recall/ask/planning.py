@@ -2,7 +2,6 @@
 
 from hitherto.recall.ask.chaining import Chained, Chainer
 from hitherto.recall.ask.clauses import (
-    AUXILIARY,
     WITH_TARGETS,
     Read,
     Relation,
@@ -16,7 +15,7 @@ from hitherto.recall.ask.clauses import (
 from hitherto.recall.ask.marking import END, marks_of
 from hitherto.recall.ask.question import Dated, Question
 from hitherto.recall.ask.senses import Vocabulary
-from hitherto.recall.ask.words import Token, Unanswerable
+from hitherto.recall.ask.words import AUXILIARY, Token, Unanswerable
 from hitherto.recall.memory import Memory
 from hitherto.timeline.answers import Anchor, Chain, Query
 from hitherto.timeline.dates.reading import read_as_of

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hitherto.recall.ask.senses import Vocabulary
-from hitherto.recall.ask.words import Token, is_participle
+from hitherto.recall.ask.words import AUXILIARY, Token, is_participle
 
 _RELATIVE = ("who", "that", "which", "where", "whom")
-_AUXILIARY = ("be", "do", "have", "modal")
 IT = Token("", entities=())
 
 
@@ -93,7 +92,7 @@ class _NounPhrase:
         """Which Brio employees."""
         is_opened = self._at(self.start - 1).word in ("which", "what")
         noun = self._tokens[self.end : self.end + 1]
-        has_verb = self._at(self.end + 1).is_content or self._at(self.end + 1).is_a(*_AUXILIARY)
+        has_verb = self._at(self.end + 1).is_content or self._at(self.end + 1).is_a(*AUXILIARY)
         if not (is_opened and has_verb and self._is_noun(noun)):
             return None
         self.end += 1
@@ -141,7 +140,7 @@ class _NounPhrase:
         if not has_verb and verb == self.start:
             return None
         first = verb = verb - has_verb
-        while self._at(first - 1).is_a(*_AUXILIARY):
+        while self._at(first - 1).is_a(*AUXILIARY):
             first -= 1
         if self._at(first - 1).word in _RELATIVE:
             head = self._head(first - 1)
@@ -164,7 +163,7 @@ class _NounPhrase:
         if (head := self._head(noun_end)) is None:
             return None
         end = self.end
-        while self._at(end).is_a(*_AUXILIARY):
+        while self._at(end).is_a(*AUXILIARY):
             end += 1
         end += self._at(end).is_content
         if end == self.end:

@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
-from hitherto.errors import InvalidInput, LimitExceeded
+from hitherto.errors import LimitExceeded
 from hitherto.index.encoding import EACH, each
 from hitherto.index.entities import describe, find_entity
 from hitherto.index.facts import turned
@@ -15,7 +14,7 @@ from hitherto.recall.ask.words import data, stems
 from hitherto.recall.memory import Memory
 from hitherto.timeline.answers import Chain, Hop, Step
 from hitherto.timeline.bounds import ALL_TIME, BEGINNING, Period
-from hitherto.timeline.values import VALUE_TYPES, read_value
+from hitherto.timeline.values import possible_keys
 
 # From more entities than this, one read of the whole predicate is quicker than one for each.
 _FEW = 8
@@ -54,9 +53,7 @@ class Walker:
         found = set()
         for name in names:
             found.add(find_entity(self._view, name))
-            for value_type in VALUE_TYPES:
-                with suppress(InvalidInput):  # It is just not a value of that type.
-                    found.add(self._view.term(read_value(name, value_type, self._view.zone).key))
+            found.update(map(self._view.term, possible_keys(name, self._view.zone)))
         return {node for node in found if node}
 
     def hops_of(self, nodes: set[int] | None) -> set[tuple[str, str]]:

@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
+AUXILIARY = ("be", "do", "have", "modal")
+
 WORD = re.compile(r"(?i:\w+?(?=n't\b)|n't\b|(?<=\S)'(?:s|re|m|ve|ll|d)\b)|\w+|\S")
 _DOUBLED = re.compile(r"([^aeiousz])\1$")
 

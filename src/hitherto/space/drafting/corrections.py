@@ -17,11 +17,10 @@ from hitherto.space.drafting.endings import (
     retract_fact,
 )
 from hitherto.timeline.bounds import FOREVER, format_moment
-from hitherto.timeline.inputs import Claim
+from hitherto.timeline.inputs import TRIPLE, Claim
 from hitherto.timeline.validation import validated
 
 BOUNDS = ("valid_from", "valid_to")
-TRIPLE = ("subject", "predicate", "object")
 
 
 def correct_fact(draft: Draft, fact_id: str, changes: Mapping[str, Any]) -> None:
