@@ -6,6 +6,7 @@ import pytest
 from hitherto.errors import ModelError
 from hitherto.extract.llm.extractor import LlmExtractor
 from hitherto.extract.protocol import Chunk
+from hitherto.llm.tokens import count_tokens
 from hitherto.settings import Settings
 from hitherto.timeline.ontology import build_ontology
 from hitherto.timeline.results import Entity, Fact, StoredMessage
@@ -250,6 +251,7 @@ def test_secrets_are_masked_in_context_too(server, extractor):
 
 
 def test_a_short_message_is_one_call_within_budget_however_much_is_known(server, extractor):
+    server.count = lambda text: count_tokens(text, Settings(offline=True))
     crowded = chunk(
         message("I sold the kayak."),
         earlier=[message("words and more words " * 500)] * 20,
