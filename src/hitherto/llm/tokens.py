@@ -53,6 +53,11 @@ def most_tokens(text: str) -> int:
     return len(encoding.encode_ordinary(text)) if encoding else token_bound(text)
 
 
+def has_table() -> bool:
+    """Whether counts are exact with no download."""
+    return _is_cached(_table_path())
+
+
 def estimate_tokens(text: str) -> int:
     """A count that needs no table, and tends high so that budgets hold.
 
@@ -72,7 +77,7 @@ def _table_path() -> Path:
 
 @cache
 def _encoding(path: Path, offline: bool) -> "Encoding | None":
-    if not (path.is_file() and _is_table(path.read_bytes())):
+    if not _is_cached(path):
         if offline:
             problem: str | None = "downloads are off"
         else:
@@ -87,6 +92,10 @@ def _encoding(path: Path, offline: bool) -> "Encoding | None":
     import tiktoken
 
     return tiktoken.get_encoding("o200k_base")
+
+
+def _is_cached(path: Path) -> bool:
+    return path.is_file() and _is_table(path.read_bytes())
 
 
 def _is_table(content: bytes) -> bool:

@@ -8,7 +8,7 @@ from hitherto.errors import ModelError
 from hitherto.llm.client import ModelClient
 from hitherto.llm.embeddings import DEFAULT_MODEL
 from hitherto.llm.local_models import LocalModel
-from hitherto.llm.tokens import most_tokens
+from hitherto.llm.tokens import has_table
 from hitherto.settings import Settings
 from hitherto.timeline.diagnoses import Finding
 
@@ -19,8 +19,7 @@ _MODEL = "import sys, hitherto.llm.local_models as m; m.LocalModel(sys.argv[1], 
 def setup_faults(settings: Settings, extractor: str) -> Iterator[Finding]:
     if extractor == "llm" or settings.embedder == "openai":
         yield from _model(settings)
-    # With no table, each byte counts as a token.
-    if most_tokens("table") == len("table"):
+    if not has_table():
         message = "Token counts are estimates: tiktoken's o200k_base table is not downloaded."
         yield Finding(kind="setup", message=message, command=_python(_TABLE))
     if settings.embedder == "local":
