@@ -58,7 +58,8 @@ class Console:
         return [e for e in self.errors if not any(re.search(p, e) for p in self.forgiven)]
 
 
-@pytest.fixture(scope="package")
+# No wider: while Playwright runs, its event loop keeps other tests from starting their own.
+@pytest.fixture(scope="module")
 def browser():
     pytest.importorskip("playwright", reason="The console's tests need Playwright.")
     if support.find_chromium() is None:
@@ -67,7 +68,7 @@ def browser():
         yield launched
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     made = Server(tmp_path_factory.mktemp("console"))
     load_example(made.data, "demo")
@@ -108,7 +109,7 @@ def space(server, request):
     return server.client().space(request.node.name)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def axe():
     if not AXE.exists():
         pytest.skip("axe-core is not installed: run scripts/console.")

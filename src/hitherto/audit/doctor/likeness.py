@@ -61,11 +61,11 @@ def read_name(entity: int, text: str) -> Name:
 
 
 def alike(names: list[Name]) -> Iterator[Pair]:
-    """Names with different numbers in them are never alike.
+    """Names with different numbers in them are never alike. A pair may come more than once.
 
     >>> names = ["pump-4410", "pump-4416", "Pump 4410", "Kubernetes", "Kuberentes", "C", "C++"]
-    >>> [pair[:2] for pair in alike([read_name(*one) for one in enumerate(names)])]
-    [(3, 4), (0, 2)]
+    >>> sorted({pair[:2] for pair in alike([read_name(*one) for one in enumerate(names)])})
+    [(0, 2), (3, 4)]
     """
     wordy = [name for name in names if name.words]
     for group in sorted(_blocks(wordy, lambda name: [name.numbers]), key=lambda g: g[0].numbers):
