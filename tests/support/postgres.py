@@ -4,7 +4,6 @@ Import both fixtures into a conftest.py or a test module: `postgres` is the serv
 `database_url` is a new, empty database in it.
 """
 
-import atexit
 import functools
 import itertools
 import os
@@ -15,6 +14,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
+
+from tests.support.lasting import UNTIL_THE_END
 
 PASSWORD = "correct-horse-battery"
 
@@ -94,7 +95,7 @@ def shared_server():
     if binaries is None:
         pytest.skip("PostgreSQL is not installed (no initdb on PATH or in /usr/lib/postgresql)")
     server = PostgresServer(binaries)
-    atexit.register(server.remove)
+    UNTIL_THE_END.callback(server.remove)
     return server
 
 

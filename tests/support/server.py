@@ -7,7 +7,6 @@ with Server(tmp_path, extractor="none") as server:      # keywords are settings
     server.kill(); server.start()                       # the same data, on a new port
 """
 
-import atexit
 import json
 import os
 import select
@@ -18,6 +17,8 @@ from functools import cache
 from urllib.parse import quote
 
 import httpx2
+
+from tests.support.lasting import UNTIL_THE_END
 
 ADMIN_KEY = "admin-secret-for-tests"
 _PATIENCE = 90
@@ -108,7 +109,7 @@ class Server:
 @cache
 def _started(folder):
     server = Server(folder, max_body_bytes=1_000_000, max_items=300).start()
-    atexit.register(server.stop)
+    UNTIL_THE_END.callback(server.stop)
     return server
 
 
