@@ -1,4 +1,4 @@
-"""What lasts for a whole test run. Not `atexit`, which parallel workers leave without running."""
+"""What lasts for a whole test run. A parallel worker may be killed before its `atexit` runs."""
 
 from contextlib import ExitStack
 
