@@ -41,7 +41,8 @@ def note_versions(
     else:
         rows = view.rows(f"{sql} AND key IN {EACH} ORDER BY key, at, entry", view.known, each(keys))
     found = []
-    for row, following in pairwise([*rows, (None,) * 7]):
+    after_the_last: Any = (None, None)
+    for row, following in pairwise([*rows, after_the_last]):
         entry, key, start, since, is_removal, its_kind, metadata = row
         end, until = (
             (following[2], max(since, following[3])) if following[1] == key else (FOREVER, None)

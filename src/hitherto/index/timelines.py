@@ -165,7 +165,7 @@ class Timelines:
         return subject, predicate, None if rules.single or rules.authority else object_
 
     def _group(self, triple: Triple) -> list[Statement]:
-        group = []
+        group: list[Statement] = []
         waiting = [triple]
         while waiting:
             triple = waiting.pop()

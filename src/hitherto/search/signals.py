@@ -144,8 +144,8 @@ class Signals:
         threads, parts = self._catalog.threads, self._catalog.parts[MESSAGE]
         session_of = np.full(len(self._catalog.passages), -1)
         session_of[parts["passage"]] = threads.session[parts["row"]]
-        sizes = np.bincount(threads.session, self._lengths * self._scope.timely[MESSAGE])
-        sizes = sizes.astype(np.int64)
+        words = self._lengths * self._scope.timely[MESSAGE]
+        sizes = np.bincount(threads.session, words).astype(np.int64)
         lists = [postings.grouped(session_of) for postings in self._texts.postings]
         return total(bm25(lists, sizes, sizes > 0), threads.sessions)[threads.session]
 
