@@ -35,7 +35,8 @@ def hitherto(run):
     if not run.yago:
         return
     task, load = yago_task(run), {}
-    with throughput(load, len(task["facts"])), run.open("yago", afresh=True) as db:
+    run.remove("yago")
+    with throughput(load, len(task["facts"])), run.open("yago") as db:
         db.space().add_facts(task["facts"])
     yield "hitherto load", load
     with run.open("yago") as db:

@@ -33,7 +33,8 @@ def plot(results, sizes):
         parts.append(f'<path d="M{_LEFT} {y(time)}H{_RIGHT}" stroke="#ddd"/>')
         parts.append(_text(_LEFT - 8, y(time) + 4, f"{time:g} ms", "end"))
     parts += [_text(x(size), _BOTTOM + 22, f"{size:,} facts", "middle") for size in sizes]
-    for place, (name, (label, colour)) in enumerate(_LINES.items()):
+    for place, name in enumerate(filter(series.get, series)):
+        label, colour = _LINES[name]
         points = [(x(size), y(time)) for size, time in series[name]]
         line = " ".join(f"{across},{down}" for across, down in points)
         parts.append(f'<polyline points="{line}" fill="none" stroke="{colour}" stroke-width="2"/>')

@@ -4,7 +4,6 @@ As in `benchmarks.model_cost`, the model finds one fact in each message: its spe
 longest word. It dates every fact, and finds no duplicate and no contradiction.
 """
 
-import logging
 from datetime import datetime
 
 import tiktoken
@@ -48,7 +47,6 @@ def cost(running, batches):
 
 
 def measure(task):
-    logging.disable(logging.WARNING)  # It warns of each entity that the model calls new.
     model = common.MiniLM(task)
     for number, (name, batches) in enumerate(task["batches"].items()):
         with opened(f"{task['folder']}/graph-{number}.db", model) as running:

@@ -1,6 +1,7 @@
 """Graphiti on embedded FalkorDB, with an instant scripted model."""
 
 import asyncio
+import logging
 import os
 import signal
 from contextlib import contextmanager, suppress
@@ -65,6 +66,7 @@ def opened(file, model):
         await graphiti.build_indices_and_constraints()
         return graphiti, (await database.connection.info("server"))["process_id"]
 
+    logging.disable(logging.WARNING)  # It warns of each entity that the model calls new.
     with asyncio.Runner() as runner:
         graphiti, process = runner.run(start())
         try:
