@@ -1,0 +1,31 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from benchmarks.performance import reads, workload
+from benchmarks.performance.timing import WrongAnswer
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it reads memory from /proc")
+
+
+def test_every_measure_runs_at_a_tiny_size_with_right_answers(tmp_path):
+    plot = tmp_path / "plot.svg"
+    command = ["-m", "benchmarks.performance", "--tiny", "--work", tmp_path, "--plot", plot]
+    subprocess.run([sys.executable, *command], cwd=Path(__file__).parents[1], check=True)
+    results = json.loads((tmp_path / "results.json").read_text())
+    for measure in ("load", "rebuild", "verify", "facts", "two hops", "path", "write"):
+        assert {f"{measure} @ 200", f"{measure} @ 400"} <= results.keys()
+    assert results["search as_of @ 200"]["found"] == 1
+    assert results["http"]["calls"] > 0 == results["http"]["errors"]
+    assert results["small spaces"]["files_kb"] < 200
+    assert len(ElementTree.parse(plot).findall("{*}circle")) == 9
+
+
+def test_a_wrong_answer_stops_the_benchmark():
+    (question,) = workload.questions(200, 1)
+    with pytest.raises(WrongAnswer):
+        reads.check_facts(question, [])
