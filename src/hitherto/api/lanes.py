@@ -16,9 +16,9 @@ Answer = TypeVar("Answer")
 Lane = Literal["read", "write", "slow"]
 
 _LONGEST_QUEUE = 1000
-# Threads that take turns at the interpreter slow each other down, so quick reads go a few at once.
-_QUICK_READS = 2
-_QUICK_SECONDS = 0.01
+# Threads that take turns at the interpreter slow each other down, so quick reads go one by one.
+_QUICK_READS = 1
+_QUICK_SECONDS = 0.05
 
 
 class Lanes:
@@ -30,7 +30,7 @@ class Lanes:
             lane: ThreadPoolExecutor(settings.server_threads, f"hitherto-{lane}")
             for lane in get_args(Lane)
         }
-        # With PostgreSQL a read mostly waits, so it is never one of a few.
+        # With PostgreSQL a read mostly waits, so it never queues for a turn.
         self._quick = asyncio.Semaphore(_LONGEST_QUEUE if settings.database_url else _QUICK_READS)
         self._turns: dict[tuple[Lane, str], asyncio.Semaphore] = {}
         self._callers: Counter[tuple[Lane, str]] = Counter()
