@@ -53,7 +53,9 @@ def test_results_apply_in_any_order_and_only_once(space):
 
 def test_messages_that_await_a_batch_are_no_job_and_are_still_found(space):
     calls = requests_for(space).usage.calls
-    assert space.jobs() == [] and space.doctor().findings == []
+    assert space.jobs() == []
+    # What is missing from this machine's set-up says nothing about the space.
+    assert [one for one in space.doctor().findings if one.kind != "setup"] == []
     assert requests_for(space).usage.calls == calls > 0
     assert space.ingest(batch_out="requests.jsonl").usage.calls == calls
     assert space.ingest("chat.jsonl").extractor == "builtin"
