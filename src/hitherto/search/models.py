@@ -33,6 +33,7 @@ class Models:
         self._is_default = not self._remote and settings.embedding_model in (None, DEFAULT_MODEL)
         self._baseline = 0.0 if self._is_default else None
         self._told: set[str] = set()
+        self._probed: Meaning | None = None
 
     def notice_for(self, query: str) -> str | None:
         """Why this query is to be searched by words alone, if it is."""
@@ -57,7 +58,10 @@ class Models:
 
     def any_meaning(self) -> Meaning | None:
         """For embedding with no query. Any text shows how wide the model's vectors are."""
-        return self.meaning(UNRELATED[0])
+        # A server may change the model behind a name, so it is asked each time.
+        if self._remote or self._probed is None:
+            self._probed = self.meaning(UNRELATED[0])
+        return self._probed
 
     def words_only(self, cause: ModelError | str, level: int = logging.WARNING) -> str:
         """What a result says when it was ranked with no model. The log hears it once."""

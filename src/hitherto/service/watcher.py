@@ -18,8 +18,13 @@ from hitherto.exporters.pages.files import Files, is_stamped
 from hitherto.exporters.pages.folders import EDITABLE_FOLDERS, all_files, is_editable
 from hitherto.exporters.paths import ONTOLOGY
 from hitherto.space.database import Hitherto
+from hitherto.space.pace import Pace
 
 log = logging.getLogger("hitherto")
+
+# Each `stat` hands the interpreter to another thread, so a round costs more on a busy server.
+_CORE_SHARE = 0.02
+_LONGEST_REST_SECONDS = 5
 
 # A space's id and a path in it.
 _File = tuple[str, str]
@@ -72,12 +77,16 @@ class Watcher:
         files_per_round: int = 2000,
     ) -> None:
         self._db = db
-        self._interval = interval
+        self._pace = Pace(interval, _LONGEST_REST_SECONDS, _CORE_SHARE)
         self._settle = settle
         self._files_per_round = files_per_round
         # Spaces in use get a sweep of their own, so thousands of idle ones do not delay them.
         in_use = db._deployment.open_space_ids
-        lists = (in_use, db.space_ids) if spaces is None else (list(spaces).copy,)
+
+        def idle() -> list[str]:
+            return sorted(set(db.space_ids()).difference(in_use()))
+
+        lists = (in_use, idle) if spaces is None else (list(spaces).copy,)
         self._sweeps = [_Sweep(db, space_ids) for space_ids in lists]
         self._suspects: dict[_File, _Suspect] = {}
         self._left_alone: dict[_File, _Signature] = {}
@@ -113,9 +122,10 @@ class Watcher:
                     self._suspects.setdefault(file, _Suspect(signature, time.monotonic()))
 
     def _run(self) -> None:
-        while not self._stopping.wait(self._interval):
+        while not self._stopping.wait(self._pace.delay()):
             try:
-                self.poll()
+                with self._pace.working():
+                    self.poll()
             except Exception:  # There is no caller to raise to, and the next round may work.
                 log.exception("Cannot look for edited files")
 
