@@ -187,3 +187,12 @@ def test_odd_ids_get_safe_folder_names(archive, space_id):
 def test_bad_ids_are_refused(archive, space_id):
     with pytest.raises(LimitExceeded if space_id == "x" * 201 else InvalidInput, match="space id"):
         archive.ledger(space_id)
+
+
+def test_the_fingerprint_after_an_append_hides_no_change_made_meanwhile(archive):
+    ledger = fill(archive)
+    for _ in range(4):  # Some start a segment.
+        ledger.fingerprint()
+        assert ledger.fingerprint_after(write(ledger, {"text": "more"})) == ledger.fingerprint()
+    os.utime(path_of(archive, 1), (0, 0))
+    assert ledger.fingerprint_after(write(ledger, {"text": "more"})) != ledger.fingerprint()

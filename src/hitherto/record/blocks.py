@@ -27,9 +27,10 @@ def encode_block(fields: Fields) -> bytes:
     b'\n    text: "two\\nlines"\n    n: [1,null]'
     """
     try:
-        block = b"".join([_label(key) + to_json(value) for key, value in fields.items()])
+        layout = _layout(*fields)
+        block = layout % tuple(map(to_json, fields.values()))
         if len(block) > _SPREAD_BYTES and b": {" in block:
-            block = b"".join([_label(key) + _spread(value) for key, value in fields.items()])
+            block = layout % tuple(map(_spread, fields.values()))
         if _may_hold_bad_number(block):
             json.dumps(fields, allow_nan=False)
     except (ValueError, TypeError) as error:
@@ -53,10 +54,11 @@ def decode_block(block: bytes, skip: int = 0) -> Fields:
 
 
 @lru_cache(maxsize=1024)
-def _label(key: str) -> bytes:
-    if not _KEY.fullmatch(key):
-        raise InvalidInput(f"{key!r} cannot name a field in the ledger.")
-    return f"\n    {key}: ".encode()
+def _layout(*keys: str) -> bytes:
+    for key in keys:
+        if not _KEY.fullmatch(key):
+            raise InvalidInput(f"{key!r} cannot name a field in the ledger.")
+    return "".join(f"\n    {key}: %b" for key in keys).encode()
 
 
 def _spread(value: Any, depth: int = 1) -> bytes:

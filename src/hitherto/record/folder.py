@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hitherto.errors import LedgerDamaged
 from hitherto.record import disk, framing
-from hitherto.record.commits import Position, StoredCommit, segment_path
+from hitherto.record.commits import LedgerCommit, Position, StoredCommit, segment_path
 from hitherto.record.data_folder import DataFolder
 from hitherto.record.reading import damage, decode_commits, stated_space_id, stated_start
 from hitherto.record.segments import REPLICA_MARK, TORN, Segments
@@ -28,6 +28,8 @@ class FolderLedger(Ledger):
         self._lock = lock
         self._segments = Segments(folder)
         self._last_seen = START
+        # Each segment's size and times, as the last fingerprint found them.
+        self._marks: list[str] = []
 
     def lock(self) -> AbstractContextManager[None]:
         return self._lock()
@@ -48,9 +50,10 @@ class FolderLedger(Ledger):
         return self._segments.ends_at(position)
 
     def fingerprint(self) -> str:
-        stats = filter(None, map(self._segments.stat, range(1, self._segments.last() + 1)))
-        marks = [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
-        return sha256(repr(marks).encode()).hexdigest()
+        return self._fingerprint([], self._segments.last())
+
+    def fingerprint_after(self, appended: LedgerCommit) -> str:
+        return self._fingerprint(self._marks[: appended.segment - 1], appended.segment)
 
     def head(self) -> Position:
         head = self._last_seen
@@ -108,6 +111,12 @@ class FolderLedger(Ledger):
             for draft in (self._folder / "ledger").glob(f"*{disk.DRAFT_SUFFIX}"):
                 draft.unlink()
             disk.remove_tree(self._folder / TORN)
+
+    def _fingerprint(self, known: list[str], last: int) -> str:
+        stats = filter(None, map(self._segments.stat, range(len(known) + 1, last + 1)))
+        marks = known + [f"({one.st_size}, {one.st_mtime_ns}, {one.st_ctime_ns})" for one in stats]
+        self._marks = marks
+        return sha256(f"[{', '.join(marks)}]".encode()).hexdigest()
 
     def _size_at(self, head: Position) -> int:
         if not self.is_at(head) or self._segments.last() > head.segment:

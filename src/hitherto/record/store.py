@@ -70,6 +70,10 @@ class Ledger(ABC):
         """Changes whenever the stored bytes may have, in a store that people can edit."""
         return ""
 
+    def fingerprint_after(self, appended: LedgerCommit) -> str:
+        """`fingerprint`, for the lock's holder that took it and has appended one commit since."""
+        return self.fingerprint()
+
     def read_from(self, position: Position = START) -> Iterator[LedgerCommit]:
         """The commits after `position`, each checked, up to the end or to a torn tail.
 

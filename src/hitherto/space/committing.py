@@ -129,7 +129,7 @@ class Writer:
         try:
             apply_header(db, stored)
             write_state(db, state)
-            write_value(db, "fingerprint", self.store.ledger.fingerprint())
+            write_value(db, "fingerprint", self.store.ledger.fingerprint_after(stored))
             commit = summarise(view, draft, with_lists)
             if self.writes_pages:
                 self.store.write_pages(view)

@@ -16,7 +16,7 @@ DAY = 86_400_000_000
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
-_PERIOD = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
+PERIOD = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 _INSTANT = re.compile(r"\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d", re.ASCII)
 
 
@@ -88,7 +88,7 @@ def parse_bound(text: str, zone: str = "UTC") -> Bound:
     '2026-03'
     """
     try:
-        if period := _PERIOD.fullmatch(text):
+        if period := PERIOD.fullmatch(text):
             return _calendar_period(period, zone)
         if ".." in text:
             return _range(text, zone)

@@ -18,7 +18,8 @@ from hitherto.timeline.wording import counted
 
 FACT_FIELDS = ("subject", "predicate", "object", "valid_from", "valid_to", "status")
 _UP = "../../"
-_BATCH = 2000
+# Larger batches are slower: their rows no longer fit the processor's cache.
+_BATCH = 500
 _FOOTER = "<!-- Generated. To correct it, edit the front matter and run `hitherto sync`. -->\n"
 _KINDS = {"ended": " · says it ended", "never": " · says it was never true"}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from hitherto.errors import Conflict, InvalidInput, LimitExceeded, NotFound
 from hitherto.settings import Settings
-from hitherto.timeline.bounds import parse_bound
+from hitherto.timeline.bounds import PERIOD, parse_bound
 from hitherto.timeline.dates.reading import read_bound
 
 # What can be wrong with one item, as opposed to the space or the machine.
@@ -70,6 +70,8 @@ def _check_size(field: str, size: int, limit: int, setting: str) -> None:
 def bound_text(field: str, given: str, reference: int, zone: str, planned: bool = False) -> str:
     """A bound as a person typed it, in the form that the ledger keeps."""
     try:
+        if PERIOD.fullmatch(given):
+            return parse_bound(given, zone).said
         text = read_bound(given, reference, zone, "future" if planned else "past")
         bound = parse_bound(text, zone)
     except InvalidInput as error:

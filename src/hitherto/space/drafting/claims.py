@@ -1,7 +1,9 @@
 """From a `Claim` to its entry: checked, with its names resolved and its timeline chosen."""
 
+from collections.abc import Iterable
+
 from hitherto.errors import Conflict, InvalidInput
-from hitherto.index.encoding import load
+from hitherto.index.encoding import EACH, each, load
 from hitherto.record.commits import Fields
 from hitherto.settings import Settings
 from hitherto.space.drafting.checks import (
@@ -14,9 +16,9 @@ from hitherto.space.drafting.checks import (
 )
 from hitherto.space.drafting.draft import Draft
 from hitherto.space.drafting.endings import replace_fact, replaced_fact
-from hitherto.space.drafting.identity import Mention, resolve
+from hitherto.space.drafting.identity import Mention, Said, resolve, resolved_before
 from hitherto.timeline.bounds import format_moment, parse_bound
-from hitherto.timeline.inputs import Claim
+from hitherto.timeline.inputs import TRIPLE, Claim
 from hitherto.timeline.names import name_key, tidy_name
 from hitherto.timeline.ontology import Ontology
 from hitherto.timeline.values import VALUE_TYPES, Value, as_text, implied_type, read_value
@@ -24,6 +26,8 @@ from hitherto.timeline.values import VALUE_TYPES, Value, as_text, implied_type, 
 Entities = list[int | None]
 
 _DEFAULTS = {name: field.default for name, field in Claim.model_fields.items()}
+_NAMES = (*TRIPLE, "subject_id", "object_id", "subject_type", "object_type", "id", "source")
+_NAMES_WITH_A_VALUE = tuple(name for name in _NAMES if name != "object")
 
 
 def add_claim(draft: Draft, claim: Claim, **links: int) -> int | None:
@@ -31,7 +35,7 @@ def add_claim(draft: Draft, claim: Claim, **links: int) -> int | None:
     fields = claim_fields(claim, draft.view.ontology, draft.time, draft.settings)
     if claim.id is not None and _is_stored(draft, claim, fields):
         return None
-    fields = with_timeline(draft, fields | links)
+    fields = with_timeline(draft, fields | links if links else fields)
     replaced = replaced_fact(draft, fields) if claim.replaces else None
     number = draft.add_claim(fields)
     if replaced:
@@ -39,13 +43,25 @@ def add_claim(draft: Draft, claim: Claim, **links: int) -> int | None:
     return number
 
 
+def expect_claims(draft: Draft, claims: Iterable[Claim]) -> None:
+    """Look up the ids of many claims at once, which saves `add_claim` a query for each."""
+    if ids := {claim.id for claim in claims if claim.id is not None}:
+        sql = f"SELECT caller_id FROM claims WHERE caller_id IN {EACH}"
+        draft.unstored_ids = ids.difference(draft.view.column(sql, each(ids)))
+
+
 def claim_fields(claim: Claim, ontology: Ontology, now: int, settings: Settings) -> Fields:
     """The claim as the ledger keeps it. Raises for all that is wrong whatever is stored."""
     zone = ontology.time_zone
-    fields = {name: given for name, given in vars(claim).items() if given != _DEFAULTS.get(name)}
-    fields["object"] = as_text(claim.object)
-    if (implied := implied_type(claim.object)) and not claim.object_type and not claim.object_id:
-        fields["object_type"] = implied
+    fields = {
+        name: given
+        for name, given in vars(claim).items()
+        if given is not None and given != _DEFAULTS.get(name)
+    }
+    if type(claim.object) is not str:
+        fields["object"] = as_text(claim.object)
+        if (implied := implied_type(claim.object)) and not (claim.object_type or claim.object_id):
+            fields["object_type"] = implied
     at = moment_of(claim.at, now, zone)
     fields["at"] = format_moment(at)
     for end in ("valid_from", "valid_to"):
@@ -57,7 +73,7 @@ def claim_fields(claim: Claim, ontology: Ontology, now: int, settings: Settings)
     is_value = value_of(fields, ontology) is not None
     if not is_value:
         fields["object"] = tidy_name(fields["object"])
-    _check_limits(claim, fields["object"], is_value, settings)
+    _check_limits(fields, is_value, settings)
     if ontology.strict:
         _check_admitted(claim, is_value, ontology)
     return fields
@@ -85,9 +101,7 @@ def value_of(fields: Fields, ontology: Ontology) -> Value | None:
 
 def with_timeline(draft: Draft, fields: Fields, id_source: str | None = None) -> Fields:
     """`fields`, with the entities that it names and the timeline that it is filed under."""
-    subject = Mention(
-        fields["subject"], fields.get("subject_id"), fields.get("subject_type"), id_source
-    )
+    subject = fields["subject"], fields.get("subject_id"), fields.get("subject_type"), id_source
     entities: Entities = [_resolve(draft, "subject", subject, fields), None]
     timeline, entities = timeline_of(draft, fields, entities, value_of(fields, draft.view.ontology))
     return fields | {"entities": entities, "timeline": timeline}
@@ -104,36 +118,32 @@ def timeline_of(
     if value is not None:
         return [view.root(subject), draft.predicate(name), draft.value(value)], entities
     if object_ is None:
-        mention = Mention(
-            tidy_name(fields["object"]), fields.get("object_id"), fields.get("object_type")
-        )
+        get = fields.get
+        mention = tidy_name(fields["object"]), get("object_id"), get("object_type"), None
         object_ = _resolve(draft, "object", mention, fields)
     timeline = [view.root(subject), draft.predicate(name), view.root(object_)]
     return timeline[::-1] if swapped else timeline, [subject, object_]
 
 
-def _resolve(draft: Draft, field: str, mention: Mention, fields: Fields) -> int:
+def _resolve(draft: Draft, field: str, mention: Said, fields: Fields) -> int:
+    if known := resolved_before(draft, mention):
+        return known
     try:
-        return resolve(draft, mention, parse_bound(fields["at"]).earliest, fields.get("message"))
+        at = parse_bound(fields["at"]).earliest
+        return resolve(draft, Mention(*mention), at, fields.get("message"))
     except InvalidInput as error:
         raise placed(error, field) from None
 
 
-def _check_limits(claim: Claim, object_: str, is_value: bool, settings: Settings) -> None:
-    check_names(
-        settings,
-        subject=claim.subject,
-        predicate=claim.predicate,
-        object=None if is_value else object_,
-        subject_id=claim.subject_id,
-        object_id=claim.object_id,
-        subject_type=claim.subject_type,
-        object_type=claim.object_type,
-        id=claim.id,
-        source=claim.source,
+def _check_limits(fields: Fields, is_value: bool, settings: Settings) -> None:
+    for field in _NAMES_WITH_A_VALUE if is_value else _NAMES:
+        if field in fields and len(fields[field]) > settings.max_name_length:
+            check_names(settings, **{field: fields[field]})
+    check_texts(
+        settings, object=fields["object"], text=fields.get("text"), reason=fields.get("reason")
     )
-    check_texts(settings, object=object_, text=claim.text, reason=claim.reason)
-    check_metadata(settings, claim.metadata)
+    if "metadata" in fields:
+        check_metadata(settings, fields["metadata"])
 
 
 def _check_admitted(claim: Claim, is_value: bool, ontology: Ontology) -> None:
@@ -149,6 +159,8 @@ def _check_admitted(claim: Claim, is_value: bool, ontology: Ontology) -> None:
 def _is_stored(draft: Draft, claim: Claim, fields: Fields) -> bool:
     stored = draft.claim_ids.get(fields["id"])
     if stored is None:
+        if claim.id in draft.unstored_ids:
+            return False
         text = draft.view.scalar("SELECT fields FROM claims WHERE caller_id = ?", claim.id)
         if text is None:
             return False

@@ -43,6 +43,8 @@ class Draft:
         self.touched: dict[Triple, None] = {}
         self.rejected: list[Rejection] = []
         self.claim_ids: dict[str, Fields] = {}
+        # Claim ids that were looked up ahead, and that no earlier commit holds.
+        self.unstored_ids: set[str] = set()
         # Each name key, with what each way of mentioning it has resolved to.
         self.resolved: dict[str, dict[tuple[str | None, ...], int]] = {}
         self._first_entry = head.entries + 1
@@ -55,7 +57,7 @@ class Draft:
 
     def add(self, kind: str, fields: Fields) -> int:
         """Add an entry that the view shows after the next `flush`. Returns its number."""
-        entry = Entry(self.next_entry, kind, fields)
+        entry = Entry(self._first_entry + len(self.entries), kind, fields)
         self.entries.append(entry)
         self._unapplied.append(entry)
         return entry.number

@@ -17,15 +17,24 @@ class Mention(NamedTuple):
     id_source: str | None = None
 
 
+# A `Mention`'s fields, which are much quicker to make as a plain tuple.
+Said = tuple[str, str | None, str | None, str | None]
+
+
+def resolved_before(draft: Draft, mention: Said) -> int | None:
+    """What the same mention meant earlier in the draft, if that still stands."""
+    known = draft.resolved.get(name_key(mention[0])) if mention[1] is None else None
+    return known.get(mention) if known else None
+
+
 def resolve(draft: Draft, mention: Mention, at: int, message: int | None = None) -> int:
     """The entity, before merges. It is made, renamed or given its id and type as needed."""
-    key = name_key(mention.name)
-    if mention.id is None and (known := draft.resolved.get(key, {}).get(mention)):
+    if known := resolved_before(draft, mention):
         return known
     entity = _by_id(draft, mention, at, message) or _by_name(draft, mention, at, message)
     if entity is None:
         entity = _add_name(draft, None, mention, at, message)
-    draft.resolved.setdefault(key, {})[mention] = entity
+    draft.resolved.setdefault(name_key(mention.name), {})[mention] = entity
     return entity
 
 

@@ -70,25 +70,33 @@ class _Versioning:
 
     def _write_change(self, span: Span, version: Version | None) -> None:
         fact = self.fact_of[span]
-        held = self.found.held.get(fact, set())
-        sources = present(
-            add=[claim for claim in span.claims if claim not in held],
-            drop=sorted(held.difference(span.claims)),
-        )
+        if held := self.found.held.get(fact):
+            sources = present(
+                add=[claim for claim in span.claims if claim not in held],
+                drop=sorted(held.difference(span.claims)),
+            )
+        else:
+            sources = {"add": list(span.claims)} if span.claims else {}
         successor = self._successor(span)
-        conflicts = sorted({self.fact_of[other] for other in span.conflicts})
+        conflicts = (
+            sorted({self.fact_of[other] for other in span.conflicts}) if span.conflicts else []
+        )
         if version and self._is_unchanged(span, version, successor, conflicts):
             if sources:
                 self.draft.add("sources", {"fact": fact} | sources)
             return
         fields: Fields = {"fact": fact, "subject": span.subject, "predicate": span.predicate}
         fields["value" if span.object in self.terms else "object"] = span.object
-        for name, bound in (("from", span.start), ("to", span.end)):
-            if bound:
-                fields[name] = list(bound)
-        self.draft.add(
-            "version", fields | present(replaced_by=successor, conflicts=conflicts) | sources
-        )
+        if span.start:
+            fields["from"] = list(span.start)
+        if span.end:
+            fields["to"] = list(span.end)
+        if successor:
+            fields["replaced_by"] = successor
+        if conflicts:
+            fields["conflicts"] = conflicts
+        fields.update(sources)
+        self.draft.add("version", fields)
 
     def _successor(self, span: Span) -> int | None:
         if self.found.causes and span.end:
