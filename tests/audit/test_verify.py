@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from hitherto.audit.verification import facts, indexes
+from hitherto.audit.verification import facts, indexes, verifier
+from hitherto.space.store import head_view
 from tests.support.auditing import drop_index, fill, run_suggested, write_pages
 from tests.support.cli import hitherto
 from tests.support.pages import edit
@@ -87,6 +88,40 @@ def test_a_page_is_reported_left_alone_and_settled_by_its_command(db, space, cha
     assert (problem.kind, files_of(space)) == (kind, before)
     run_suggested(db, problem.command)
     assert space.verify().problems == []
+
+
+@pytest.fixture
+def two_processes(monkeypatch):
+    monkeypatch.setattr(verifier, "_MANY_ENTRIES", 0)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+
+
+def test_a_second_process_checks_a_large_spaces_pages(space, two_processes, monkeypatch):
+    write_pages(fill(space))
+    monkeypatch.setattr(verifier, "page_differences", lambda *_: pytest.fail("checked twice"))
+    report = space.verify()
+    assert (report.ok, report.checked.pages) == (True, True)
+
+
+def test_a_second_process_misses_no_forged_page(space, two_processes):
+    write_pages(fill(space))
+    brio(space).write_text(brio(space).read_text() + "Forged.\n")
+    assert [problem.kind for problem in space.verify().problems] == ["page"]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE names SET name = 'Evil' WHERE name = 'Brio'",
+        "UPDATE page_entities SET stem = 'evil' WHERE stem = 'brio'",
+    ],
+)
+def test_pages_that_agree_with_a_changed_index_are_not_sound(space, two_processes, statement):
+    with fill(space)._store() as store, store.index.transaction(write=True) as db:
+        db.execute(statement)
+        store.pages.write_all(head_view(db, store.state(db)))
+        db.commit()
+    assert {"page", "edit"} & {problem.kind for problem in space.verify().problems}
 
 
 @pytest.mark.parametrize("has_index", [True, False])

@@ -7,7 +7,8 @@ import pytest
 from hitherto import Hitherto
 from hitherto.errors import Conflict
 from hitherto.exporters.pages.files import Files
-from hitherto.space import importing, trailing_pages
+from hitherto.index.second_process import has_second_core
+from hitherto.space import importing
 from hitherto.space.bulk import rare_collections
 
 
@@ -27,6 +28,11 @@ def table(folder, rows):
 def statuses(space):
     files = sorted(space.path.glob("facts/*/*.md"))
     return [file.read_text().partition("status: ")[2].split()[0] for file in files]
+
+
+def pages(space):
+    found = (path for path in space.path.rglob("*.md") if path.parent.name != "ledger")
+    return {path: path.read_text() for path in found}
 
 
 def load_eight(tmp_path, now):
@@ -64,7 +70,7 @@ def test_the_parent_writes_the_files_when_no_second_process_can(
     (tmp_path / "python-that-fails").write_text("#!/bin/sh\nexit 1\n")
     (tmp_path / "python-that-fails").chmod(0o755)
     monkeypatch.setattr(sys, "executable", str(tmp_path / program))
-    assert trailing_pages.can_write_apart() == (program != "uwsgi")
+    assert has_second_core() == (program != "uwsgi")
     load_eight(tmp_path, now)
 
 
@@ -75,6 +81,32 @@ def test_a_load_that_fails_part_way_leaves_the_files_of_its_commits(tmp_path):
         with pytest.raises(Conflict):
             space.ingest(table(tmp_path, 8))
         assert len(statuses(space)) == len(space.facts(as_of="all")) == 5
+
+
+@pytest.mark.parametrize(("rows", "cores"), [(3, 2), (9, 2), (10, 1)])
+def test_two_halves_make_every_page_before_a_load_returns(tmp_path, monkeypatch, rows, cores):
+    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    with Hitherto(tmp_path / "data", extractor="none") as db:
+        space = db.space()
+        space.add_facts(
+            [{"subject": "Ana", "predicate": "works_at", "object": "Old", "at": "2001"}]
+        )
+        space.add_note("Likes tea.", about=["Ana"])
+        space.ingest(table(tmp_path, rows))
+        written = pages(space)
+        assert len(written) == (rows + 1) + 1 + (rows + 2) + 1  # facts, note, entities, MEMORY.md
+        for path in written:
+            path.unlink()
+        space.rebuild()
+        assert pages(space) == written
+
+
+def test_a_bulk_load_whose_rows_are_all_refused_leaves_no_space(tmp_path):
+    path = tmp_path / "facts.csv"
+    path.write_text("subject,predicate,object,replaces\n" + "Ana,uses,Vim,no-such-fact\n" * 5)
+    with Hitherto(tmp_path / "data", extractor="none") as db:
+        assert len(db.space().ingest(path, skip_invalid=True).skipped) == 5
+    assert not db.space().path.exists()
 
 
 def test_the_collector_is_left_as_it_was_found():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from hitherto.errors import Conflict, HithertoError, InvalidInput, NotFound, Unavailable
-from hitherto.exporters.pages.files import DRAFT
+from hitherto.exporters.pages.files import DRAFT, SECOND_DRAFT
 from hitherto.exporters.pages.folders import is_generated, strangers
 from hitherto.exporters.paths import MEMORY, ONTOLOGY
 from hitherto.index.database import INDEX_FOLDER
@@ -23,7 +23,7 @@ from hitherto.timeline.jobs import JobStatus
 from hitherto.timeline.migrations import Destination, Migration
 
 _GENERATED = {
-    *(DRAFT, INDEX_FOLDER, MEMORY, ONTOLOGY),
+    *(DRAFT, SECOND_DRAFT, INDEX_FOLDER, MEMORY, ONTOLOGY),
     *("ledger", "reads", "facts", "notes", "entities", "conversations"),
 }
 

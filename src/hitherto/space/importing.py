@@ -1,8 +1,8 @@
 """Checking the items that readers give, and writing them in commits of bounded size."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass, field, replace
 
 from hitherto.errors import InvalidInput
@@ -19,13 +19,14 @@ from hitherto.extract.records import flattened
 from hitherto.index.view import View
 from hitherto.space.committing import Writer
 from hitherto.space.drafting.checks import ITEM_ERRORS, check_names, placed
-from hitherto.space.drafting.claims import add_claim, claim_fields
+from hitherto.space.drafting.claims import add_claim, claim_fields, expect_claims
 from hitherto.space.drafting.draft import Draft
 from hitherto.space.drafting.identity import Mention, resolve
 from hitherto.space.drafting.messages import add_message, message_fields, stored_message
 from hitherto.space.drafting.notes import NewNote, add_note, check_note
 from hitherto.space.drafting.records import add_record, check_mapping, check_record
-from hitherto.space.trailing_pages import earlier_pages_alongside, write_due_pages
+from hitherto.space.trailing_pages import TrailingPages
+from hitherto.timeline.inputs import Claim
 from hitherto.timeline.ontology import Ontology
 from hitherto.timeline.results import Commit, Rejection
 from hitherto.timeline.validation import validated
@@ -74,19 +75,20 @@ class Importing:
 
     def write(self, items: Iterable[Item]) -> Iterator[tuple[int, Commit]]:
         """Commit the same items again, in the same order. Yields each commit with its size."""
-        store, hasty = self.writer.store, replace(self.writer, writes_pages=False)
-        are_pages_due = False
-        try:
+        hasty, trailing = replace(self.writer, writes_pages=False), None
+        with ExitStack() as stack:
             for batch in self._batches(items):
-                is_bulk = sum(isinstance(item, ReadClaim) for item in batch) == ITEMS_PER_COMMIT
-                with earlier_pages_alongside(store) if are_pages_due and is_bulk else nullcontext():
-                    commit = self._commit(hasty if is_bulk else self.writer, batch)
-                if commit.claims:
-                    are_pages_due = is_bulk
+                if trailing is None and _is_bulk(_claims(batch)):
+                    trailing = stack.enter_context(closing(TrailingPages(self.writer.store)))
+                if trailing is None:
+                    commit = self._commit(self.writer, batch)
+                else:
+                    with trailing.alongside() if _is_bulk(batch) else nullcontext():
+                        commit = self._commit(hasty, batch)
+                    trailing.are_due = True
                 yield len(batch), commit
-        finally:
-            if are_pages_due:
-                write_due_pages(store)
+            if trailing:
+                trailing.finish()
 
     def _batches(self, items: Iterable[Item]) -> Iterator[list[Item]]:
         batch: list[Item] = []
@@ -128,6 +130,7 @@ class Importing:
         def fill(draft: Draft) -> None:
             skipped.clear()
             added.clear()
+            expect_claims(draft, _claims(batch))
             for item in batch:
                 try:
                     with draft.attempt() if self.skip_invalid else nullcontext():
@@ -155,6 +158,15 @@ class Importing:
             case ReadEntity():
                 resolve(draft, Mention(item.name, item.id, item.type), draft.time)
         return None
+
+
+def _claims(items: list[Item]) -> list[Claim]:
+    return [item.claim for item in items if isinstance(item, ReadClaim)]
+
+
+def _is_bulk(items: Sized) -> bool:
+    """Whether a second process would be ready by the time that these are committed."""
+    return len(items) * 2 >= ITEMS_PER_COMMIT
 
 
 def _note(item: ReadNote) -> NewNote:

@@ -14,8 +14,9 @@ from hitherto.timeline.bounds import FOREVER
 
 _BATCH = 5000
 _GRAPH_BATCH = 100_000
+PAGE_TABLES = ("page_entities", "page_messages", "page_bounds")
 # Progress and caches, which a replay does not give.
-_NOT_REPLAYED = ("state", "summaries", "page_entities", "page_messages", "page_bounds")
+_NOT_REPLAYED = ("state", "summaries", *PAGE_TABLES)
 
 
 def copy_index(index: Index) -> tuple[sqlite3.Connection, State] | None:

@@ -13,7 +13,13 @@ from hitherto.audit.verification.claims import misfiled_claims, misquotes
 from hitherto.audit.verification.facts import Mismatch, underived_facts
 from hitherto.audit.verification.findings import SHOWN, Findings
 from hitherto.audit.verification.indexes import copy_index, graph_difference, index_differences
-from hitherto.audit.verification.pages import Progress, page_differences, pages_due, written_so_far
+from hitherto.audit.verification.pages import (
+    Progress,
+    page_differences,
+    pages_due,
+    sound_at,
+    written_so_far,
+)
 from hitherto.errors import InvalidInput, LedgerDamaged
 from hitherto.exporters.pages.pages import Pages
 from hitherto.graph.graph import Graph
@@ -25,6 +31,7 @@ from hitherto.index.database import (
     read_state,
     read_value,
 )
+from hitherto.index.second_process import SecondProcess
 from hitherto.record.commits import Position, segment_path
 from hitherto.record.reading import damage
 from hitherto.record.store import Ledger
@@ -32,6 +39,8 @@ from hitherto.timeline.verification import Checked, Problem, ProblemKind, Verifi
 
 _HASH = re.compile("[0-9a-f]{64}")
 _INDEX = f"{INDEX_FOLDER}/index.sqlite"
+# With fewer entries, a second process would start too late to help.
+_MANY_ENTRIES = 15_000
 
 
 class Parts(Protocol):
@@ -69,6 +78,7 @@ class _Verifier:
         self.indexed: State | None = None
         self.progress: Progress | None = None
         self.is_scrubbing = False
+        self.second: SecondProcess | None = None
 
     def run(self, wanted: str | None) -> Verification:
         chain, fingerprint = self.chain, self.parts.ledger.fingerprint()
@@ -80,6 +90,9 @@ class _Verifier:
                 self.found.add(
                     Problem(kind="ledger", message=str(error), path=path, line=error.line)
                 )
+            finally:
+                if self.second:
+                    self.second.close()
             matched = None if wanted is None else self._check_head(wanted)
             self._count()
         self.met_an_erasure |= bool(self.found.count) and self._was_erased_from(fingerprint)
@@ -114,7 +127,9 @@ class _Verifier:
         if is_sound and self.chain.position.commit:
             if self.checked.index and not in_index:
                 self._check_graph()
-            self._check_pages()
+            self.checked.pages = True
+            if in_index or not self._are_pages_found_sound():
+                self._check_pages()
 
     def _replay(self) -> list[str]:
         """Read the whole ledger. Gives the index's differences, at the commit that it has."""
@@ -134,6 +149,9 @@ class _Verifier:
 
     def _compare_index(self, copy: sqlite3.Connection, state: State) -> list[str]:
         chain, seen = self.chain, state.position
+        if seen.entries >= _MANY_ENTRIES:
+            self.second = SecondProcess(sound_at)
+            self.second.begin(str(self.parts.index.folder.parent))
         chain.replay(seen.commit)
         if (end := chain.position).hash != seen.hash:
             if end.commit < seen.commit:
@@ -188,8 +206,15 @@ class _Verifier:
         if difference := graph_difference(graph, self.chain.view.at(state.position.commit)):
             self.found.add_in_index("graph", INDEX_FOLDER, [difference])
 
+    def _are_pages_found_sound(self) -> bool:
+        """By the second process, whose word counts only for the index that was compared."""
+        index, head = self.indexed, self.chain.position.hash
+        if self.second is None or index is None or index.position.hash != head:
+            return False
+        return bool(self.second.answer() == [index.epoch, head])
+
     def _check_pages(self) -> None:
-        chain, self.checked.pages = self.chain, True
+        chain = self.chain
         progress = self.progress or Progress(chain.position.commit, chain.position.commit)
         found = list(page_differences(self.parts.pages, chain.view))
         if found and not self.parts.ledger.is_at(chain.position):

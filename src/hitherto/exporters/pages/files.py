@@ -6,13 +6,14 @@ Where a file system keeps coarser times, every file is read, which is only slowe
 """
 
 # pathlib would double the cost of a page.
-# ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH116, PTH120, PTH123
+# ruff: noqa: PTH102, PTH103, PTH105, PTH106, PTH108, PTH116, PTH120
 
 import errno
 import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from io import FileIO
 from pathlib import Path
 from zlib import crc32
 
@@ -20,6 +21,8 @@ from hitherto.index.database import INDEX_FOLDER
 from hitherto.record.disk import BINARY
 
 DRAFT = ".page.tmp"
+# A bulk load's two processes write at the same time.
+SECOND_DRAFT = ".page.2.tmp"
 SYNC_JOURNAL = f"{INDEX_FOLDER}/sync-journal"
 # A killed process writes all or none of one memory page.
 _ATOMIC_BYTES = 4096
@@ -56,12 +59,13 @@ def _put_stamp(file: int | str, path: str, size: int) -> None:
 class Files:
     """Paths are relative to the space's folder, with `/` between their parts."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, draft: str = DRAFT) -> None:
         self.root = f"{folder}/"
+        self._draft = self.root + draft
 
     def read(self, path: str) -> bytes | None:
         try:
-            with open(self.root + path, "rb", buffering=0) as file:
+            with FileIO(self.root + path) as file:
                 return file.readall()
         except FileNotFoundError:
             return None
@@ -97,9 +101,9 @@ class Files:
             return
         if old is None:
             os.makedirs(os.path.dirname(target), exist_ok=True)
-        while not _create(self.root + DRAFT, data, path):
-            os.unlink(self.root + DRAFT)
-        os.replace(self.root + DRAFT, target)
+        while not _create(self._draft, data, path):
+            os.unlink(self._draft)
+        os.replace(self._draft, target)
 
     def remove(self, path: str) -> None:
         """Also its folders, once empty: their names may hold an entity's."""
@@ -132,8 +136,8 @@ def _create(target: str, data: bytes, path: str) -> bool:
     except FileNotFoundError:
         try:
             os.mkdir(os.path.dirname(target))
-        except FileNotFoundError:
-            os.makedirs(os.path.dirname(target))
+        except (FileNotFoundError, FileExistsError):  # A second process may have just made it.
+            os.makedirs(os.path.dirname(target), exist_ok=True)
         return _create(target, data, path)
     try:
         try:

@@ -1,16 +1,16 @@
 """Keeps a space's folder in step with its ledger."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from hitherto.errors import InvalidInput
 from hitherto.exporters.pages.changes import Bounds, Changes, forget_passed_bounds, remember_bounds
 from hitherto.exporters.pages.edits import Page, differs_only_by_edit, is_edited, pages_at
 from hitherto.exporters.pages.entity_pages import render_entities
 from hitherto.exporters.pages.fact_pages import fact_pages
-from hitherto.exporters.pages.files import DRAFT, SYNC_JOURNAL, Files, is_blank
+from hitherto.exporters.pages.files import DRAFT, SECOND_DRAFT, SYNC_JOURNAL, Files, is_blank
 from hitherto.exporters.pages.folders import is_generated, is_left_over, strangers
 from hitherto.exporters.pages.front_matter import decode
 from hitherto.exporters.pages.memory_page import render_memory
@@ -24,6 +24,16 @@ from hitherto.index.view import View
 
 _CHANGED = "pages_changed"
 _LAGGING = "pages_lagging"
+
+
+class Written(NamedTuple):
+    """The head that a reader of the index found, and what the index must learn of its pages."""
+
+    epoch: str
+    commit: int
+    bounds: Bounds
+    # How many facts each entity's page counted, and the entity.
+    counts: list[tuple[int, int]]
 
 
 def _progress(view: View, key: str) -> int:
@@ -42,11 +52,21 @@ def editable_pages(changes: Changes) -> Iterator[Page]:
 
 
 def derived_pages(changes: Changes) -> Iterator[tuple[str, str]]:
-    view = changes.view
-    counts = []
-    for path, text, entity, count in render_entities(view, changes.entities()):
+    counts: list[tuple[int, int]] = []
+    yield from _entity_pages(changes.view, changes.entities(), counts)
+    yield from _closing_pages(changes, counts)
+
+
+def _entity_pages(
+    view: View, entities: Sequence[int], counts: list[tuple[int, int]]
+) -> Iterator[tuple[str, str]]:
+    for path, text, entity, count in render_entities(view, entities):
         counts.append((count, entity))
         yield path, text
+
+
+def _closing_pages(changes: Changes, counts: list[tuple[int, int]]) -> Iterator[tuple[str, str]]:
+    view = changes.view
     view.db.executemany("UPDATE page_entities SET facts = ? WHERE entity = ?", counts)
     for stem, part in changes.transcripts():
         yield render_transcript(view, stem, part)
@@ -59,8 +79,8 @@ class Pages:
     The caller holds the space's lock and a write transaction, which also keeps the progress made.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self.files = Files(folder)
+    def __init__(self, folder: Path, draft: str = DRAFT) -> None:
+        self.files = Files(folder, draft)
 
     def is_behind(self, view: View) -> bool:
         """Needs neither the lock nor a write transaction."""
@@ -71,11 +91,31 @@ class Pages:
         if (since := _progress(view, _CHANGED)) < view.known:
             self._write_editable(Changes(view, since))
 
-    def write_due_files(self, view: View) -> Bounds:
+    def write_due_files(self, view: View) -> Written:
         """`write_changed` for a reader: after `place_new_entries`, and before `note_done`."""
         changes = Changes(view, _progress(view, _CHANGED))
         self._write_files(changes)
-        return changes.bounds
+        return Written(view.epoch, view.known, changes.bounds, [])
+
+    def write_half(self, view: View, half: int) -> Written:
+        """Half 0 or 1 of `write_lagging`, for a reader. `finish_halves` does the rest."""
+        changes = Changes(view, _progress(view, _CHANGED))
+        middle = len(changes.facts) // 2
+        changes.facts = changes.facts[middle:] if half else changes.facts[:middle]
+        if half:
+            changes.note_keys, changes.ontology = [], False
+        self._write_files(changes)
+        # Every other one, since the oldest entities have the most facts.
+        entities = Changes(view, _progress(view, _LAGGING)).entities()[half::2]
+        written = Written(view.epoch, view.known, changes.bounds, [])
+        for path, text in _entity_pages(view, entities, written.counts):
+            self.files.write(path, text)
+        return written
+
+    def finish_halves(self, view: View, halves: Sequence[Written]) -> None:
+        self.note_done(view, [bound for half in halves for bound in half.bounds])
+        counts = [count for half in halves for count in half.counts]
+        self._write_to_end(view, _closing_pages(Changes(view, _progress(view, _LAGGING)), counts))
 
     def note_done(self, view: View, bounds: Bounds) -> None:
         remember_bounds(view, bounds)
@@ -94,6 +134,7 @@ class Pages:
         self._write_editable(Changes(view, 0))
         self._write_derived(Changes(view, 0))
         self.files.remove(DRAFT)
+        self.files.remove(SECOND_DRAFT)
         for path in strangers(self.files, view):
             if is_generated(view, path, self.files.read(path)):
                 self.files.remove(path)
@@ -153,7 +194,10 @@ class Pages:
             return True
 
     def _write_derived(self, changes: Changes) -> None:
-        for path, text in derived_pages(changes):
+        self._write_to_end(changes.view, derived_pages(changes))
+
+    def _write_to_end(self, view: View, last_pages: Iterable[tuple[str, str]]) -> None:
+        for path, text in last_pages:
             self.files.write(path, text)
-        forget_passed_bounds(changes.view)
-        write_value(changes.view.db, _LAGGING, changes.view.known)
+        forget_passed_bounds(view)
+        write_value(view.db, _LAGGING, view.known)
