@@ -73,6 +73,8 @@ def worker(call: Call, extractor: Extractor = None) -> None:
     db, stopping = call.db, threading.Event()
     if db.extractor == "none" or not db.settings.job_workers:
         raise InvalidInput("A worker needs an extractor, and HITHERTO_JOB_WORKERS of 1 or more.")
+    # A wrong database or folder ends the command, where the workers would wait for it for ever.
+    db._deployment.queue.counts()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     db.start_workers(None if call.named_space is None else call.space.id)

@@ -10,6 +10,7 @@ from typing import Any
 import psycopg
 from psycopg import Connection
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool, PoolClosed
 
 from hitherto.errors import InvalidInput, Unavailable
@@ -25,7 +26,12 @@ _OUTAGES = (
     psycopg.InterfaceError,
     psycopg.errors.InsufficientPrivilege,
     psycopg.errors.InvalidSchemaName,
+    psycopg.errors.UndefinedTable,
+    psycopg.errors.UntranslatableCharacter,
     psycopg.errors.ReadOnlySqlTransaction,
+    psycopg.errors.IdleInTransactionSessionTimeout,
+    psycopg.errors.DataCorrupted,
+    psycopg.errors.IndexCorrupted,
 )
 
 
@@ -54,9 +60,7 @@ class Database:
         try:
             shared = getattr(self._thread, "connection", None)
             with self._borrow() if shared is None else nullcontext(shared) as connection:
-                for package, steps in list(self._pending.items()):
-                    migrate(connection, package, steps)
-                    self._pending.pop(package, None)
+                self._migrate(connection)
                 yield connection
         except _OUTAGES as error:
             raise _unavailable(error) from None
@@ -90,6 +94,13 @@ class Database:
     def close(self) -> None:
         if (pool := self._pool) is not None:
             self._discard(pool)
+
+    def _migrate(self, connection: Connection[Any]) -> None:
+        for package, steps in list(self._pending.items()):
+            # Tables made inside a caller's transaction would be hidden from others, or undone.
+            if connection.info.transaction_status == TransactionStatus.IDLE:
+                migrate(connection, package, steps)
+                self._pending.pop(package, None)
 
     @contextmanager
     def _hold(self, key: int, seconds: float) -> Iterator[None]:
@@ -217,5 +228,7 @@ def _conninfo(settings: Settings) -> str:
         "keepalives_interval": "10",
         "keepalives_count": "3",
         "tcp_user_timeout": "60000",
+        # A standby would give stale answers, and its advisory locks exclude no writer.
+        "target_session_attrs": "primary",
     }
     return make_conninfo("", **(defaults | given))

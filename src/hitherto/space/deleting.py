@@ -1,7 +1,8 @@
 """Erasing a whole space.
 
 A mark in `<data>/deleting/` is the commit point: whoever opens the data folder next finishes the
-work. The mark holds the space's id, and goes last.
+work. The mark holds the space's id, and goes last. Other nodes could not see a mark, so with
+PostgreSQL it is all one transaction.
 """
 
 import json
@@ -49,9 +50,7 @@ def delete_space(deployment: "Deployment", space_id: str, actor: str, dry_run: b
                 disk.check_not_a_link(store.folder)
                 receipt = {"target": "space", "time": format_time(now), "counts": counts}
                 mark = {"id": space_id, "uuid": uuid, "receipt": receipt | {"actor": actor}}
-                path = _marks(deployment) / f"{uuid}.json"
-                disk.replace_file(path, json.dumps(mark).encode())
-                _finish(deployment, path, mark)
+                _delete(deployment, mark)
     report = {"target": "space", "entries": entries, "warnings": warnings, "dry_run": dry_run}
     return Erasure.model_validate(counts | report | {"recorded_at": now and to_datetime(now)})
 
@@ -69,7 +68,8 @@ def finish_deletions(deployment: "Deployment") -> None:
         except FileNotFoundError:
             continue  # Another process has finished it.
         with deployment.archive.ledger(mark["id"]).lock():
-            _finish(deployment, folder / name, mark)
+            _finish(deployment, mark)
+            _unmark(folder / name)
 
 
 def stage_lock(settings: Settings, timeout: float) -> AbstractContextManager[None]:
@@ -80,7 +80,19 @@ def _marks(deployment: "Deployment") -> Path:
     return deployment.settings.data / _MARKS
 
 
-def _finish(deployment: "Deployment", path: Path, mark: Fields) -> None:
+def _delete(deployment: "Deployment", mark: Fields) -> None:
+    if database := deployment.database:
+        reads = deployment.archive.read_log(mark["id"])
+        with reads.lock(), database.connection() as connection, connection.transaction():
+            _finish(deployment, mark)
+    else:
+        path = _marks(deployment) / f"{mark['uuid']}.json"
+        disk.replace_file(path, json.dumps(mark).encode())
+        _finish(deployment, mark)
+        _unmark(path)
+
+
+def _finish(deployment: "Deployment", mark: Fields) -> None:
     from hitherto.space.git_history import git_lock
 
     space_id = mark["id"]
@@ -97,5 +109,8 @@ def _finish(deployment: "Deployment", path: Path, mark: Fields) -> None:
                 deployment.service.rows("PRAGMA wal_checkpoint(TRUNCATE)")
         else:
             disk.remove_tree(disk.doomed_name(store.folder))
+
+
+def _unmark(path: Path) -> None:
     path.unlink(missing_ok=True)
     disk.sync_folder(path.parent)

@@ -46,6 +46,9 @@ class Deployment:
         self._guard = threading.Lock()
         self._is_closed = False
         self.replicas = self._open_replicas() if settings.database_url else None
+        if self.replicas:
+            # So that the first query checks the version of its tables too.
+            self._queue = self.queue
 
     @property
     def database(self) -> "Database | None":

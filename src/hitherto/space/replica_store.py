@@ -2,13 +2,13 @@
 
 import logging
 from contextlib import ExitStack
-from sqlite3 import Connection
 
 from hitherto.errors import Unavailable
 from hitherto.exporters.pages.files import Files
 from hitherto.exporters.pages.pages import Pages
-from hitherto.index.database import State, read_state
+from hitherto.index.database import read_state
 from hitherto.index.view import View
+from hitherto.record.commits import Position
 from hitherto.record.postgres import PostgresArchive
 from hitherto.record.segments import Segments
 from hitherto.settings import Settings
@@ -39,7 +39,6 @@ class ReplicaStore(Store):
         self.pages = _ReadOnlyPages(self.folder)
         self.pages.files = _ReadOnlyFiles(self.folder)
         self._segments = Segments(self.folder)
-        self._is_closed = False
         self._held = ExitStack()
         self._held.enter_context(archive.replicas.in_use(space_id))
 
@@ -72,33 +71,18 @@ class ReplicaStore(Store):
         except Unavailable as error:
             log.warning("The pages in %s stay behind until its next use: %s", self.folder, error)
         finally:
-            self._is_closed = True
             self._held.close()
 
-    def _is_level(self, db: Connection, state: State) -> bool:
-        # Every read and write asks this.
+    def folder_ends_at(self, position: Position) -> bool:
         self.archive.replicas.touch(self.space_id)
-        return super()._is_level(db, state) and self._segments.ends_at(state.position)
+        return self._segments.ends_at(position)
 
-    def _caught_up(self, stack: ExitStack) -> View:
+    def forget_if_deleted(self) -> None:
         if self.folder.exists() and not self.ledger.exists():
             with self.ledger.lock():
-                self.repairing(self._follow_ledger)
-        return super()._caught_up(stack)
+                self.repairing(self.update_folder)
 
-    def _catch_up(self, afresh: bool) -> None:
-        with self.index.transaction() as db:
-            state = read_state(db)
-            if state and not afresh and self._is_level(db, state):
-                return
-        self._follow_ledger()
-        super()._catch_up(afresh)
-
-    def _write_lagging_pages(self) -> None:
-        if not self._is_closed:
-            super()._write_lagging_pages()
-
-    def _follow_ledger(self) -> None:
+    def update_folder(self) -> None:
         """Copy the new commits. All that was made from a space since deleted goes first."""
         if is_deleted := self._indexes_a_deleted_space():
             self.let_go()

@@ -1,13 +1,14 @@
 """One open space: its ledger, and all that is derived from it, kept in step."""
 
 import logging
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from hitherto.errors import LedgerDamaged, Unavailable
+from hitherto.errors import Conflict, LedgerDamaged, Unavailable
 from hitherto.exporters.pages.pages import Pages
 from hitherto.exporters.pages.places import place_new_entries
 from hitherto.graph.graph import Graph
@@ -26,6 +27,8 @@ from hitherto.index.database import (
 from hitherto.index.erased import Remainders, hide_unsourced_versions
 from hitherto.index.replay import apply_entries, apply_header
 from hitherto.index.view import View
+from hitherto.record.commits import Position
+from hitherto.record.segments import REPLICA_MARK
 from hitherto.record.store import Archive
 from hitherto.record.stubs import StubCheck, check_stubs
 from hitherto.settings import Settings
@@ -53,7 +56,11 @@ def _last_erasure(db: sqlite3.Connection) -> int:
 
 
 class Store:
-    """Safe to share between threads. Other processes may have the same space open."""
+    """Safe to share between threads. Other processes may have the same space open.
+
+    If the ledger is kept elsewhere, a subclass keeps the folder's copy of it in step through
+    `folder_ends_at`, `update_folder` and `forget_if_deleted`.
+    """
 
     def __init__(self, space_id: str, archive: Archive, settings: Settings) -> None:
         self.space_id = space_id
@@ -61,6 +68,7 @@ class Store:
         self.archive = archive
         self.folder = archive.folder(space_id)
         self.ledger = archive.ledger(space_id)
+        self._replica_mark = str(self.folder / REPLICA_MARK)
         self.index = Index(self.folder)
         self.graph = Graph(self.index.folder, settings)
         self.pages = Pages(self.folder)
@@ -70,6 +78,7 @@ class Store:
         self.on_commit: Callable[[], None] = lambda: None
         self._pages_checked = False
         self._stubs_checked = False
+        self._is_closed = False
 
     @cached_property
     def searcher(self) -> "Searcher":
@@ -99,6 +108,22 @@ class Store:
             with self.ledger.lock():
                 self.index.discard()
             return work()
+
+    def folder_ends_at(self, position: Position) -> bool:
+        """Whether the folder's segment files end where the ledger does. Every call asks."""
+        return not os.access(self._replica_mark, os.F_OK)
+
+    def update_folder(self) -> None:
+        """Called under the lock, before the index follows the ledger."""
+        if os.access(self._replica_mark, os.F_OK):
+            raise Conflict(
+                f"{self.folder} is only a copy of a space in PostgreSQL. "
+                "Set HITHERTO_DATABASE_URL to use it, or to run `hitherto migrate folders`. "
+                f"If that database is lost, delete {REPLICA_MARK} to make this copy the record."
+            )
+
+    def forget_if_deleted(self) -> None:
+        """Called before a read that has to catch up. A folder's own ledger goes with it."""
 
     def check_undamaged(self, db: sqlite3.Connection) -> None:
         """Check the whole chain if anything but our own appends has touched the ledger."""
@@ -148,6 +173,7 @@ class Store:
         try:
             self.lagging.finish()
         finally:
+            self._is_closed = True
             self.let_go()
 
     def let_go(self) -> None:
@@ -178,6 +204,7 @@ class Store:
         return view
 
     def _caught_up(self, stack: ExitStack) -> View:
+        self.forget_if_deleted()
         if self.index.exists() or self.ledger.exists():
             with self.ledger.lock():
                 if self.index.exists() or self.ledger.exists():
@@ -188,7 +215,8 @@ class Store:
 
     def _is_level(self, db: sqlite3.Connection, state: State) -> bool:
         """Whether the index has every commit, and every erasure is finished."""
-        if not self.ledger.is_at(state.position) or read_value(db, _SCRUBBING):
+        has_all = self.folder_ends_at(state.position) and self.ledger.is_at(state.position)
+        if not has_all or read_value(db, _SCRUBBING):
             return False
         self._stubs_checked = self._stubs_checked or not self._has_erased_text(db)
         return self._stubs_checked
@@ -202,10 +230,13 @@ class Store:
         return False
 
     def _catch_up(self, afresh: bool) -> None:
-        with self.index.transaction(write=True) as db:
+        with self.index.transaction() as db:
             state = read_state(db)
             if state and not afresh and self._is_level(db, state):
                 return
+        self.update_folder()
+        with self.index.transaction(write=True) as db:
+            state = read_state(db)
             seen = state.position.commit if state else 0
             is_erasing = state is not None and (
                 bool(read_value(db, _SCRUBBING)) or self._has_erased_text(db)
@@ -279,7 +310,7 @@ class Store:
                 self.pages.write_lagging(view)
                 db.commit()
 
-        if self.ledger.exists():
+        if not self._is_closed and self.ledger.exists():
             with self.ledger.lock(), rare_collections():
                 if self.ledger.exists():
                     self.repairing(write)

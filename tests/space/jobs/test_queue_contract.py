@@ -1,7 +1,7 @@
 """What both queues must do. Each `opener()` stands for another process."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import count
 
 import pytest
@@ -172,3 +172,20 @@ def test_an_outcome_is_stored_once_postgres_is_back(queue, postgres):
     queue.recover()
     assert queue.get("a", job_id).status == "done"
     assert add(queue) == lease(queue)
+
+
+@pytest.mark.parametrize("take", [lease, lambda queue: queue.reserve("a", 1)])
+def test_a_lane_is_freed_if_the_answer_to_taking_it_is_lost(queue, monkeypatch, take):
+    job_id, transaction = add(queue), queue._transaction
+
+    @contextmanager
+    def unanswered():
+        with transaction() as db:
+            yield db
+        raise Unavailable("The connection was lost.")
+
+    with monkeypatch.context() as patch, pytest.raises(Unavailable):
+        patch.setattr(queue, "_transaction", unanswered)
+        take(queue)
+    queue.recover()
+    assert lease(queue) == job_id

@@ -7,13 +7,14 @@ so a slow model never loses a lease and a dead process loses all of its own at o
 import secrets
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from hitherto.space.jobs.tickets import Ticket, now
 
 Rows = list[tuple[Any, ...]]
+Write = tuple[str, Sequence[Any]]
 
 INTERRUPTED = "The process that was extracting these messages stopped."
 
@@ -34,6 +35,8 @@ _NEXT_SPACE = f"""
     AND EXISTS (SELECT 1 FROM hitherto_jobs job WHERE job.space = turn.space AND {_RUNNABLE})
     ORDER BY served LIMIT 1
 """
+_UNLEASE = "UPDATE hitherto_jobs SET status = 'pending', owner = NULL WHERE id = ? AND owner = ?"
+_UNRESERVE = "DELETE FROM hitherto_job_reservations WHERE position = ? AND owner = ?"
 
 
 class Queue(ABC):
@@ -46,7 +49,7 @@ class Queue(ABC):
         self._owner = secrets.token_hex(12)
         self._guard = threading.Lock()
         # Writes that give up a lease or reservation. One that fails is sent again later.
-        self._owed: list[tuple[str, Sequence[Any]]] = []
+        self._owed: list[Write] = []
 
     @abstractmethod
     def close(self) -> None:
@@ -133,12 +136,13 @@ class Queue(ABC):
             "position = (SELECT min(position) FROM (SELECT position FROM hitherto_jobs job WHERE "
             f"space = ? AND {_RUNNABLE} ORDER BY position LIMIT 1) oldest) RETURNING {_COLUMNS}"
         )
-        with self._transaction() as db:
+        with self._taking() as (db, undo):
             for (space,) in self._run(db, _NEXT_SPACE + self._skip_locked, *choosing):
                 served = "UPDATE hitherto_job_spaces SET served = ? WHERE space = ?"
                 self._run(db, served, now(), space)
                 for row in self._run(db, take, self._owner, space, *runnable):
                     ticket = Ticket(*row)
+                    undo.append((_UNLEASE, (ticket.id, self._owner)))
                     self._advance(db, space, ticket.lane)
                     return ticket
         return None
@@ -188,9 +192,10 @@ class Queue(ABC):
             "INSERT INTO hitherto_job_reservations (space, lane, owner) VALUES (?, ?, ?) "
             "RETURNING position"
         )
-        with self._transaction() as db:
+        with self._taking() as (db, undo):
             self._enter(db, space)
             number: int = self._run(db, insert, space, lane, self._owner)[0][0]
+            undo.append((_UNRESERVE, (number, self._owner)))
             self._leave_if_idle(db, space)
         return number
 
@@ -205,7 +210,7 @@ class Queue(ABC):
         )
 
     def let_go(self, reservation: int) -> None:
-        self._give_up("DELETE FROM hitherto_job_reservations WHERE position = ?", reservation)
+        self._give_up(_UNRESERVE, reservation, self._owner)
 
     def reserved_lanes(self, space: str) -> set[int]:
         query = "SELECT lane FROM hitherto_job_reservations WHERE space = ?"
@@ -261,6 +266,19 @@ class Queue(ABC):
             space,
             space,
         )
+
+    @contextmanager
+    def _taking(self) -> Iterator[tuple[Any, list[Write]]]:
+        """A transaction that fails may have been committed, so its listed undoing is then owed."""
+        self._pay_owed()
+        undo: list[Write] = []
+        try:
+            with self._transaction() as db:
+                yield db, undo
+        except BaseException:
+            with self._guard:
+                self._owed += undo
+            raise
 
     def _give_up(self, query: str, *parameters: Any) -> None:
         with self._guard:
