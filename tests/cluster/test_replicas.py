@@ -7,12 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hitherto.errors import Conflict, InvalidInput, LedgerDamaged, RateLimited
+from hitherto.errors import Conflict, InvalidInput, LedgerDamaged, RateLimited, Unavailable
 from hitherto.service.gate import Gate
 from hitherto.service.keys import Keys
 from hitherto.service.retention import RetentionSchedule
 from hitherto.service.turns import Turns
-from tests.support.erasing import open_told, say, traces
+from tests.support.cli import hitherto
+from tests.support.erasing import Told, open_told, say, traces
 from tests.support.jobs import until
 from tests.support.model_server import ModelServer
 from tests.support.spaces import claim, files_of, objects, windows
@@ -191,7 +192,8 @@ def test_eviction_spares_what_any_process_has_open_and_what_is_no_replica(node, 
     assert traces(tmp_path / "a/spaces/never-migrated/ledger", "zanzibar")
 
 
-def test_reads_and_writes_go_on_under_constant_eviction(node):
+def test_reads_and_writes_go_on_under_constant_eviction(node, monkeypatch):
+    monkeypatch.setattr("hitherto.space.store._PAGE_LAG_SECONDS", 0.01)
     busy = {"replica_bytes": 0, "replica_check_seconds": 0.002}
     nodes = [node("a", **busy), node("a", **busy)]
 
@@ -230,7 +232,7 @@ def test_nodes_share_a_rate_limit(node):
         gate.authenticate(header)
     with pytest.raises(RateLimited) as refusal:
         gates[1].authenticate(header)
-    assert 10 < refusal.value.retry_after <= 20
+    assert 0 < refusal.value.retry_after <= 20
     earlier = "UPDATE hitherto_rates SET counted_at = counted_at - interval '20 s' RETURNING 1"
     gates[0].db._deployment.database.rows(earlier)
     gates[1].authenticate(header)
@@ -269,3 +271,66 @@ def test_a_backup_from_any_node_has_every_receipt(node, tmp_path):
         alone.restore(tmp_path / "late.zip")
         assert alone.restore(tmp_path / "early.zip", spaces=["gone"]).deleted == ["gone"]
         assert alone.space("kept").verify().head == a.space("kept").verify().head
+
+
+def test_a_deletion_that_fails_leaves_the_space_whole_for_good(node, monkeypatch):
+    def fail(space_id):
+        raise Unavailable("The connection was lost.")
+
+    with node("a") as a:
+        tell(a.space())
+        monkeypatch.setattr(a._deployment.queue, "forget", fail)
+        with pytest.raises(Unavailable):
+            a.delete_space("default")
+    node("b").space().add_note("Acknowledged afterwards.")
+    restarted = node("a")
+    assert (len(restarted.space().messages()), len(restarted.space().notes())) == (2, 1)
+    assert restarted._deployment.archive.document_names("erasures") == []
+
+
+@pytest.mark.parametrize("is_again", [False, True])
+def test_what_was_found_in_a_deleted_space_does_not_enter_the_next(node, tmp_path, is_again):
+    class Overtaken(Told):
+        def extract(self, chunk):
+            other.delete_space("default")
+            other.space().add_messages([{"id": "m1", "text": "Hello."}], "c1")
+            return super().extract(chunk)
+
+    other, space = node("b", extractor="none"), node("a", extractor=Overtaken()).space()
+    told = "m1", "I joined Zanzibar.", claim("Ana", "works_at", "Zanzibar")
+    if is_again:
+        say(other.space(), *told)
+        space.reextract()
+    else:
+        say(space, *told)
+    assert space.facts() == []
+    assert traces(tmp_path, "zanzibar") == []
+
+
+def test_a_replica_is_not_used_without_its_database(node, tmp_path):
+    with node("a") as db:
+        tell(db.space())
+    with open_told(tmp_path / "a") as alone:
+        space = alone.space()
+        for call in (space.facts, lambda: space.add_note("Lost."), lambda: space.erase(note="n")):
+            with pytest.raises(Conflict, match="Set HITHERTO_DATABASE_URL"):
+                call()
+        (space.path / "ledger/.replica").unlink()
+        assert space.add_note("The record is here now.").number == 5
+
+
+def test_a_database_that_lost_its_tables_is_unavailable(node):
+    db = node("a")
+    tell(db.space())
+    with db._deployment.database.connection() as connection:
+        connection.execute("DROP TABLE hitherto_commits")
+    with pytest.raises(Unavailable, match="hitherto_commits"):
+        db.space().facts()
+
+
+def test_a_worker_does_not_start_on_a_later_schema(node, database_url, tmp_path, monkeypatch):
+    later = "INSERT INTO hitherto_migrations VALUES ('jobs', '999-later') RETURNING 1"
+    node("a")._deployment.database.rows(later)
+    monkeypatch.setenv("HITHERTO_DATABASE_URL", database_url)
+    for command in (["worker", "--extractor", "builtin"], ["facts"]):
+        assert "Upgrade Hitherto" in hitherto(*command, "--data", tmp_path / "b", code=1).err

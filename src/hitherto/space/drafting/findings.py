@@ -14,6 +14,7 @@ from hitherto.space.drafting.claims import add_claim
 from hitherto.space.drafting.draft import Draft, present
 from hitherto.space.drafting.identity import add_alias
 from hitherto.space.drafting.notes import NewNote, add_note
+from hitherto.timeline.bounds import to_moment
 from hitherto.timeline.inputs import Claim
 from hitherto.timeline.names import name_key, tidy_name
 from hitherto.timeline.results import Rejection, StoredMessage
@@ -25,10 +26,21 @@ def add_first_extraction(
     draft: Draft, messages: Mapping[int, StoredMessage], found: Extraction, by: Extractor
 ) -> None:
     """Leaves out the messages that someone else extracted, or erased, in the meantime."""
-    sql = f"SELECT entry FROM messages WHERE entry IN {EACH} AND extraction IS NULL ORDER BY entry"
-    if waiting := draft.view.column(sql, each(messages)):
+    if waiting := still_stored(draft, messages, "extraction IS NULL"):
         messages, found = narrowed(messages, found, waiting)
         Findings(draft, messages, by, found).add_all()
+
+
+def still_stored(
+    draft: Draft, messages: Mapping[int, StoredMessage], condition: str = "TRUE"
+) -> list[int]:
+    """If the space was deleted and begun again, other messages may have these entries."""
+    sql = f"SELECT entry, at, text FROM messages WHERE entry IN {EACH} AND {condition} ORDER BY 1"
+    return [
+        entry
+        for entry, at, text in draft.view.rows(sql, each(messages))
+        if (at, text) == (to_moment(messages[entry].at), messages[entry].text)
+    ]
 
 
 def narrowed(

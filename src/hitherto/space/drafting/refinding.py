@@ -11,7 +11,7 @@ from hitherto.record.commits import Fields
 from hitherto.space.drafting.claims import claim_fields, with_timeline
 from hitherto.space.drafting.draft import Draft
 from hitherto.space.drafting.endings import live_fact, retract_claims
-from hitherto.space.drafting.findings import Findings, narrowed
+from hitherto.space.drafting.findings import Findings, narrowed, still_stored
 from hitherto.space.drafting.notes import remove_note
 from hitherto.timeline.bounds import FOREVER
 from hitherto.timeline.results import StoredMessage
@@ -26,8 +26,7 @@ def replace_findings(draft: Draft, runs: Iterable[Found], by: Extractor) -> None
     lost: list[int] = []
     for messages, found in runs:
         # Some may have been erased while the model worked.
-        sql = f"SELECT entry FROM messages WHERE entry IN {EACH} ORDER BY entry"
-        if stored := draft.view.column(sql, each(messages)):
+        if stored := still_stored(draft, messages):
             kept, found_in_kept = narrowed(messages, found, stored)
             findings = _Refindings(draft, kept, by, found_in_kept)
             findings.add_all()
