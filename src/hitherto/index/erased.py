@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from hitherto.record.commits import Entry, Fields, LedgerCommit
 from hitherto.record.store import Ledger
+from hitherto.timeline.bounds import FOREVER
 
 _OVERLAPPING = (
     "FROM sources s WHERE s.fact = versions.fact "
@@ -26,12 +27,37 @@ _HIDING = (
     f"UPDATE versions SET conflicts = (SELECT nullif(json_group_array(value), '[]') "
     f"{_KEPT_CONFLICTS}) WHERE conflicts IS NOT NULL",
 )
+# Inside a version, the commits from its losing its last source to its gaining one. Latest first.
+_GAPS = f"""
+    SELECT v.entry, stopped, resumed FROM (
+        SELECT fact, since AS resumed, max(until) OVER (
+            PARTITION BY fact ORDER BY since ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+        ) AS stopped
+        FROM sources WHERE fact IN (SELECT fact FROM sources WHERE until < {FOREVER})
+    ) JOIN versions v USING (fact)
+    WHERE v.since < stopped AND stopped < resumed AND resumed < v.until ORDER BY resumed DESC, fact
+"""
 
 
 def hide_unsourced_versions(db: sqlite3.Connection) -> None:
     """A version is known only while a surviving claim was one of its sources."""
     for statement in _HIDING:
         db.execute(statement)
+    for version, stopped, resumed in db.execute(_GAPS).fetchall():
+        _split(db, version, stopped, resumed)
+
+
+def _split(db: sqlite3.Connection, version: int, stopped: int, resumed: int) -> None:
+    """The later part borrows the number of one of the last entries of the commit that resumed it.
+
+    That commit's `sources` entry for the fact ensures that a number is free.
+    """
+    (free,) = db.execute("SELECT last_entry FROM commits WHERE number = ?", (resumed,)).fetchone()
+    while db.execute("SELECT 1 FROM versions WHERE entry = ?", (free,)).fetchone():
+        free -= 1
+    _, _, *rest = db.execute("SELECT * FROM versions WHERE entry = ?", (version,)).fetchone()
+    db.execute(f"INSERT INTO versions VALUES (?, ?{', ?' * len(rest)})", (free, resumed, *rest))
+    db.execute("UPDATE versions SET until = ? WHERE entry = ?", (stopped, version))
 
 
 class Remainders:

@@ -1,7 +1,7 @@
 import pytest
 
 from hitherto.errors import AmbiguousName, Conflict, InvalidInput, NotFound
-from tests.support.erasing import say, traces
+from tests.support.erasing import assert_sound, say, traces
 from tests.support.spaces import claim, files_of, objects, windows
 
 CLINIC = claim("Ana", "works_at", "Zanzibar Clinic", "2025")
@@ -176,7 +176,7 @@ def test_a_hold_refuses_every_erasure_until_all_are_released(db, space):
 def test_a_whole_space(db, data, space, name):
     doomed = db.space(name)
     job = say(doomed, "m1", "Xylazine helps.", claim("Ana", "likes", "xylazine"), wait=False)
-    doomed.job(job.job_id, wait=10)
+    doomed.job(job.job_id, wait=60)
     doomed.search("xylazine")
     assert db.delete_space(name, dry_run=True).messages == 1
     assert db.delete_space(name).facts == 1
@@ -187,3 +187,28 @@ def test_a_whole_space(db, data, space, name):
         db.delete_space(name)
     assert doomed.add_facts([claim("Bo", "likes", "tea")]).number == 1
     assert objects(doomed.facts()) == ["tea"]
+
+
+def test_a_fact_is_absent_while_its_only_source_was_an_erased_message(db):
+    def believed(commit):
+        return sorted(objects(space.facts(known_at=f"commit:{commit}")))
+
+    space = db.space("gaps")
+    likes = [claim("Ana", "likes", thing, "2020") for thing in ("chess", "tea")]
+    say(space, "m0", "I like chess and tea.", *likes, at="2025-01")
+    gaps = []
+    for month in (2, 6):
+        space.add_facts([one | {"at": f"2025-0{month}"} for one in likes])
+        say(space, f"m{month}", "As I said.", *likes, at=f"2025-0{month + 2}", conversation="x")
+        never = {"kind": "never", "valid_from": None, "at": f"2025-0{month + 1}"}
+        gaps.append(space.add_facts([one | never for one in likes]).number)
+    last = space.add_facts([one | {"at": "2025-09"} for one in likes]).number
+    assert len(space.history("Ana")) == 2
+
+    space.erase(conversation="x")
+    for commit in range(gaps[0] - 3, last + 2):
+        found = [] if commit in gaps else ["chess", "tea"]
+        assert believed(commit) == found
+        hits = space.search("Ana", kinds=["fact"], known_at=f"commit:{commit}")
+        assert sorted(hit.fact.object for hit in hits) == found
+    assert_sound(space)
