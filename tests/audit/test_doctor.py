@@ -2,6 +2,7 @@
 
 import shlex
 import subprocess
+import sys
 
 import pytest
 
@@ -104,6 +105,13 @@ def test_setup_faults_need_no_network(db, tmp_path, monkeypatch):
     assert "OPENAI_API_KEY" in diagnosis.findings[0].command
     for finding in diagnosis.findings:
         subprocess.run(["sh", "-n", "-c", finding.command], check=True)
+
+
+def test_only_the_command_line_says_where_python_is(space, tmp_path, monkeypatch):
+    monkeypatch.setenv("TIKTOKEN_CACHE_DIR", str(tmp_path))
+    assert space.doctor().findings[0].command.startswith("python -c ")
+    (finding,) = hitherto("doctor", "--data", tmp_path / "new", "--json").json["findings"]
+    assert shlex.split(finding["command"])[:2] == [sys.executable, "-c"]
 
 
 def test_a_limit_keeps_the_count(db, space):

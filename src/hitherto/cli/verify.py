@@ -1,6 +1,7 @@
 """`hitherto verify`."""
 
 import shlex
+import sys
 from typing import TYPE_CHECKING, Annotated
 
 from hitherto.cli.call import Call
@@ -28,6 +29,8 @@ def verify(
 
 def runnable(call: Call, command: str) -> str:
     """A suggested command, with this call's program, data folder and space."""
+    if command.startswith("python "):
+        return shlex.quote(sys.executable) + command.removeprefix("python")
     is_ours = command.startswith("hitherto ")
     return call.command(*shlex.split(command)[1:-1]) if is_ours else command
 

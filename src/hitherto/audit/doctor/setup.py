@@ -1,7 +1,6 @@
 """Faults in the set-up that can be seen without a network call."""
 
 import shlex
-import sys
 from collections.abc import Iterator
 
 from hitherto.errors import ModelError
@@ -51,4 +50,5 @@ def _model(settings: Settings) -> Iterator[Finding]:
 
 
 def _python(*words: str) -> str:
-    return shlex.join([sys.executable, "-c", *words])
+    """Any reader may ask, so it does not say where this interpreter is."""
+    return shlex.join(["python", "-c", *words])
