@@ -1,13 +1,13 @@
 """Every route in the table refuses a missing key, too low a role and another tenant's space."""
 
 import re
-import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from hitherto import Hitherto
 from hitherto.api.app import PROBES, create_app, route_table
+from hitherto.service.keys import Keys
 from hitherto.service.routes import REQUIRED
 from tests.support.cli import hitherto
 from tests.support.server import ADMIN_KEY, claim, space_url
@@ -140,11 +140,11 @@ def test_default_ontologies_keep_to_the_keys_prefix(server, name):
 
 
 def test_a_key_expires(server):
-    soon = datetime.now(UTC) + timedelta(seconds=1.5)
-    http = server.http_as(server.key("reader", ["x"], expires_at=soon.isoformat()))
-    assert http.get("/v1/me").status_code == 200
-    time.sleep(max(0, (soon - datetime.now(UTC)).total_seconds()))
-    assert http.get("/v1/me").json()["detail"] == "The key has expired."
+    lasting = server.key("reader", ["x"], expires_at="1d")
+    with Hitherto(server.data, clock=lambda: datetime.now(UTC) - timedelta(days=2)) as earlier:
+        expired = Keys(earlier).create("old", "reader", ["x"], expires_at="1d").key
+    assert server.http_as(lasting).get("/v1/me").status_code == 200
+    assert server.http_as(expired).get("/v1/me").json()["detail"] == "The key has expired."
 
 
 def test_each_key_has_its_own_rate_limit(server):

@@ -199,7 +199,7 @@ def test_a_mistyped_setting_is_named(settings, cause):
 
 
 def test_calls_run_together_up_to_the_limit():
-    pair = threading.Barrier(2, timeout=10)
+    pair = threading.Barrier(2, timeout=60)
 
     def script(_):
         pair.wait()

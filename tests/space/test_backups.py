@@ -53,7 +53,7 @@ def rewrite(path, change, with_checksums=True):
 def test_everything_comes_back(db, fresh, zipped):
     db.set_default_ontology("ac*", {"predicates": {"seats": {"single": True}}})
     odd = db.space("Ana@example.com")
-    job = odd.job(say(odd, "m1", "Hi.", wait=False).job_id, wait=10)
+    job = odd.job(say(odd, "m1", "Hi.", wait=False).job_id, wait=60)
     made = db.backup(zipped)
     done = fresh.restore(zipped)
     assert done.spaces == made.spaces

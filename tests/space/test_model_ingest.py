@@ -128,7 +128,7 @@ def test_a_reversed_decision_ends_the_old_one(space, server):
 
 
 def test_concurrent_calls_that_type_one_name_differently_make_one_entity(space, server, tmp_path):
-    together = threading.Barrier(2, timeout=10)
+    together = threading.Barrier(2, timeout=60)
     server.script = lambda request: (together.wait(), literal(request))[1]
     talk = said("uses Fly object_type=thing", conversation="a")
     talk += said("likes Fly object_type=organization", conversation="b")

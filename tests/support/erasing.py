@@ -1,7 +1,9 @@
 """Looking for erased text, and an extractor that is told what to find."""
 
 import json
+import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from hitherto import Claim, Hitherto
@@ -51,10 +53,14 @@ _FINDINGS = ("notes", "aliases", "rejected")
 def traces(folder, *words):
     """The files under `folder` whose name or bytes hold one of `words`, in any case."""
     found = []
-    for path in Path(folder).rglob("*"):
+    walked = os.walk(folder)
+    for path in (Path(parent, name) for parent, inner, files in walked for name in inner + files):
         name = path.relative_to(folder).as_posix()
         # SQLite's -shm holds no text, and closing it would drop this process's locks.
-        data = path.read_bytes() if path.is_file() and not name.endswith("-shm") else b""
+        data = b""
+        # A page's draft, or SQLite's log, may go while this looks.
+        with suppress(FileNotFoundError):
+            data = path.read_bytes() if path.is_file() and not name.endswith("-shm") else b""
         text = f"{name}\n{data.decode(errors='ignore')}".casefold()
         found += [(name, word) for word in words if word.casefold() in text]
     return found

@@ -10,6 +10,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -30,9 +31,13 @@ class PostgresServer:
         self._user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self._user:
             shutil.chown(self._folder, self._user)
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self._port_holder = socket.socket()
+        self._port_holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self._port_holder.bind(("127.0.0.1", 0))
+        self.port = self._port_holder.getsockname()[1]
+        # On Linux the server can bind beside it, and no one else gets the port during a restart.
+        if sys.platform != "linux":
+            self._port_holder.close()
         (self._folder / "password").write_text(PASSWORD)
         options = ["--username=hitherto", "--pwfile=password", "--auth=scram-sha-256"]
         self._run("initdb", *options, "--encoding=UTF8", "--locale=C", "--no-sync")
@@ -68,6 +73,7 @@ class PostgresServer:
 
     def remove(self):
         self.stop("immediate")
+        self._port_holder.close()
         shutil.rmtree(self._folder)
 
     def _is_running(self):
