@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { ApiError, messageOf } from "./api/client";
 import { Failure, Loading } from "./parts/states";
 import { Shell } from "./Shell";
@@ -39,7 +39,7 @@ export function App({ handover }: { handover: string | null }) {
   }
 
   const resumed = useLoad("once", resume);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!session) document.title = "Hitherto";
   }, [session]);
 

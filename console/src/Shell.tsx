@@ -1,5 +1,5 @@
 import type { FunctionComponent } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon, IconButton } from "./parts/Icon";
 import { Menu } from "./parts/Menu";
 import { Empty } from "./parts/states";
@@ -28,7 +28,7 @@ export function Shell({ session, onSignOut }: { session: Session; onSignOut: () 
   const views = VIEWS.filter(({ writes }) => space && (!writes || mayWrite(session.me, space)));
   const open = views.find(({ id }) => id === view);
   const main = useRef<HTMLElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     document.title = [open?.title, space, "Hitherto"].filter(Boolean).join(" · ");
   }, [open, space]);
 

@@ -1,4 +1,7 @@
+import os
 import re
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -8,6 +11,9 @@ from tests.support import browser as support
 from tests.support.server import Server
 
 AXE = Path(__file__).parents[2] / "console/node_modules/axe-core/axe.min.js"
+_PATIENCE = 30
+# The browser's own zone is far from UTC, and must change nothing.
+_USUAL = {"viewport": {"width": 1280, "height": 800}, "timezone_id": "Pacific/Kiritimati"}
 # What is really on the canvas: Cytoscape leaves its instance on the container.
 _CY = "document.querySelector('.canvas')._cyreg.cy"
 
@@ -17,9 +23,12 @@ class Console:
 
     def __init__(self, page, server):
         self.page, self.server, self.errors, self.forgiven = page, server, [], []
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(_PATIENCE * 1000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+        if rate := os.environ.get("CONSOLE_SLOWDOWN"):
+            devtools = page.context.new_cdp_session(page)
+            devtools.send("Emulation.setCPUThrottlingRate", {"rate": float(rate)})
 
     def open(self, view="graph", space="demo", **params):
         self.page.goto(support.view_url(self.server.url, view, space, **params))
@@ -36,6 +45,30 @@ class Console:
         self.page.get_by_role("combobox", name=label, exact=True).fill(typed)
         self.page.get_by_role("option").first.wait_for()
         self.page.keyboard.press("Enter")
+        self.settle()
+
+    def stop_timers(self):
+        """From now on, input outruns whatever the page leaves to a timer or to the next frame."""
+        self.page.evaluate("() => { window.setTimeout = window.requestAnimationFrame = () => 0 }")
+
+    @contextmanager
+    def holding(self, pattern):
+        """Keeps back the requests that match, which it lists, and sends them on at the end."""
+        held, is_holding = [], True
+        self.page.route(
+            pattern, lambda route: held.append(route) if is_holding else route.fallback()
+        )
+        yield held
+        is_holding = False
+        for route in held:
+            route.fallback()
+
+    def until(self, condition):
+        """Waits for something that only Python can see, while the browser's events are handled."""
+        deadline = time.monotonic() + _PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, "It never happened."
+            self.page.wait_for_timeout(20)
 
     def cy(self, expression):
         return self.page.evaluate(f"{_CY}.{expression}")
@@ -51,25 +84,29 @@ class Console:
 
     def forgive(self, pattern):
         """The browser logs each refused request. This asserts that there was one."""
-        assert any(re.search(pattern, error) for error in self.errors)
+        self.until(lambda: any(re.search(pattern, error) for error in self.errors))
         self.forgiven.append(pattern)
 
     def unexpected_errors(self):
         return [e for e in self.errors if not any(re.search(p, e) for p in self.forgiven)]
 
 
-# No wider: while Playwright runs, its event loop keeps other tests from starting their own.
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def has_chromium():
     pytest.importorskip("playwright", reason="The console's tests need Playwright.")
     if support.find_chromium() is None:
         pytest.skip("The console's tests need Chromium: install it, or set CHROMIUM to its path.")
+
+
+# No wider: while Playwright runs, its event loop keeps other tests from starting their own.
+@pytest.fixture(scope="module")
+def browser(has_chromium):
     with support.chromium() as launched:
         yield launched
 
 
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def server(has_chromium, tmp_path_factory):
     made = Server(tmp_path_factory.mktemp("console"))
     load_example(made.data, "demo")
     with made:
@@ -81,11 +118,11 @@ def new_console(browser, server):
     """Opens a browser of its own, signed in with `key`. Any console error fails the test."""
     from playwright.sync_api import expect
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=_PATIENCE * 1000)
     opened = []
 
     def new(key=server.admin_key, server=server, **options):
-        context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options)
+        context = browser.new_context(**_USUAL | options)
         if key:
             support.store_key(context, key)
         opened.append(Console(context.new_page(), server))

@@ -23,7 +23,7 @@ def test_signing_in_choosing_a_space_and_signing_out(new_console, server):
     console.forgive("401")
 
     page.get_by_label("API key").fill(key)
-    page.keyboard.press("Enter")
+    page.get_by_label("API key").press("Enter")
     expect(page.get_by_role("link")).to_have_text(["team:a writer", "team:b writer"])
     console.click("team:b writer", "link")
     assert console.settle().edges() == {"Ana works at Firm of team:b"}
@@ -103,7 +103,7 @@ def test_the_demo_link_signs_in_once_and_leaves_nothing_behind(new_console, tmp_
         first, second = new_console(key=None), new_console(key=None)
         first.page.goto(demo["link"])
         assert "Ana lives in Porto" in first.settle().edges()
-        assert first.page.url == f"{demo['url']}/#/graph?space=demo"
+        expect(first.page).to_have_url(f"{demo['url']}/#/graph?space=demo")
         first.page.goto("about:blank")
 
         second.page.goto(demo["link"])

@@ -54,20 +54,21 @@ def test_empty_loading_and_error_states(console):
     page = console.open(space="nothing-here").page
     expect(page.get_by_role("heading", name="No facts yet")).to_be_visible()
 
-    held = []
-    page.route("**/graph_history*", lambda route: held.append(route))
-    with page.expect_request("**/graph_history*"):
-        page.evaluate("location.hash = '#/graph?space=demo'")
-    expect(page.get_by_text("Drawing the graph")).to_be_visible()
-    held[0].abort()
-    expect(page.get_by_role("alert")).to_contain_text("The server cannot be reached.")
-    page.unroute("**/graph_history*")
-    console.click("Try again")
-    assert console.settle().edges()
+    # The change feed is held too: once it opens, what failed is read again without being asked.
+    with console.holding("**/events*"):
+        with console.holding("**/graph_history*") as held:
+            page.evaluate("location.hash = '#/graph?space=demo'")
+            expect(page.get_by_text("Drawing the graph")).to_be_visible()
+            console.until(lambda: held)
+            held.pop().abort()
+        expect(page.get_by_role("alert")).to_contain_text("The server cannot be reached.")
+        console.click("Try again")
+        assert console.settle().edges()
 
     console.open(fact="gone")
     expect(page.get_by_role("alert")).to_contain_text("There is no fact with the id")
-    console.forgive("ERR_FAILED|404")
+    console.forgive("ERR_FAILED")
+    console.forgive("404")
 
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])

@@ -10,10 +10,9 @@ expect = pytest.importorskip("playwright.sync_api").expect
 FACTS_DRAWN = """async (addresses) => {
     const cy = document.querySelector('.canvas')._cyreg.cy, drawn = [];
     for (const address of addresses) {
-        const changed = new Promise(done => addEventListener('hashchange', done, {once: true}));
+        // No task runs in between, so this also shows that a link is followed before the next key.
         location.hash = address;
-        await changed;
-        await new Promise(done => setTimeout(done));
+        await new Promise(queueMicrotask);
         const edges = cy.edges().not('.off, .learned');
         drawn.push(edges.map(edge => [edge.data('fact'), edge.classes()]));
     }
@@ -56,7 +55,7 @@ def test_both_sliders_change_the_edges_and_the_address_is_shareable(console, new
     expect(page.locator("pre")).to_contain_text("predicate: lives_in")
 
     colleague = new_console()
-    colleague.page.goto(page.url)
+    colleague.page.goto(page.evaluate("location.href"))
     colleague.page.reload()
     expect(colleague.page.locator("mark")).to_have_count(2)
     assert colleague.settle().edges() == console.edges()

@@ -97,7 +97,9 @@ def test_health_retries_a_job_downloads_the_audit_and_shows_damage(new_console, 
             assert "Brio" in download.value.path().read_text()
 
             ledger = next(server.data.glob("spaces/*/ledger/*.md"))
-            ledger.write_text(ledger.read_text().replace("Brio", "Acme"))
+            # In place: the server must never see the file empty.
+            with ledger.open("r+b") as file:
+                file.write(ledger.read_bytes().replace(b"Brio", b"Acme"))
             console.click("Verify again")
             expect(page.locator(".verdict")).to_contain_text("problem")
             page.goto("about:blank")

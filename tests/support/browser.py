@@ -11,12 +11,12 @@ from urllib.parse import urlencode
 
 _PATIENCE = 90
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-# One read may start another, so it waits for several frames in a row with nothing loading.
+# A read shows as loading from the moment that it is needed. The calm frames let the canvas draw.
 _UNTIL_CALM = """async () => {
     const deadline = performance.now() + 30000;
-    for (let calm = 0; calm < 6; calm++) {
+    for (let calm = 0; calm < 2; calm++) {
         if (performance.now() > deadline) throw new Error('The page is still loading.');
-        if (document.querySelector('.loading, [aria-busy=true]')) calm = 0;
+        if (document.querySelector('.loading, [aria-busy=true]')) calm = -1;
         await new Promise(requestAnimationFrame);
     }
 }"""

@@ -3,11 +3,18 @@ import type { CommitEvent } from "./types";
 
 const RETRY_MS = 2000;
 
+interface Follower {
+  /** Commits up to `commit` will not be announced, and may be newer than what has been read. */
+  onOpen: (commit: number) => void;
+  onCommit: (event: CommitEvent) => void;
+  onOutage: () => void;
+}
+
 /**
  * Follow a space's commits until the returned function is called. A hidden tab lets go of its
  * connection, since a browser allows only six to one server, and catches up when it is shown.
  */
-export function followCommits(api: Api, onCommit: (event: CommitEvent) => void): () => void {
+export function followCommits(api: Api, follower: Follower): () => void {
   let after: string | undefined;
   let connection = new AbortController();
   let retry = 0;
@@ -24,8 +31,10 @@ export function followCommits(api: Api, onCommit: (event: CommitEvent) => void):
     const { signal } = connection;
     read(signal)
       .catch((error) => {
+        if (signal.aborted) return;
         // A space that was deleted or restored may no longer have that commit.
-        if (error instanceof ApiError && error.status >= 400) after = undefined;
+        if (error instanceof ApiError && !error.isPassing) after = undefined;
+        else if (error instanceof ApiError) follower.onOutage();
       })
       .then(() => {
         if (!signal.aborted) retry = setTimeout(connect, RETRY_MS);
@@ -41,7 +50,9 @@ export function followCommits(api: Api, onCommit: (event: CommitEvent) => void):
       unfinished = events.pop() ?? "";
       for (const lines of events.map((event) => event.split("\n"))) {
         after = field(lines, "id") ?? after;
-        if (field(lines, "event") === "commit") onCommit(JSON.parse(field(lines, "data") ?? ""));
+        const kind = field(lines, "event");
+        if (kind === "commit") follower.onCommit(JSON.parse(field(lines, "data") ?? ""));
+        else if (!kind && field(lines, "id")) follower.onOpen(Number(after));
       }
     }
   }

@@ -1,4 +1,4 @@
-import { useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useState } from "preact/hooks";
 import type { Entity, Page } from "../api/types";
 import { useSettled } from "../state/load";
 import { useRead } from "../state/space";
@@ -16,6 +16,8 @@ export function EntityPicker(props: {
   const id = useId();
   const [typed, setTyped] = useState<string | null>(null);
   const [active, setActive] = useState(0);
+  // Enter was pressed before any name had arrived.
+  const [isEager, setEager] = useState(false);
   const wanted = typed?.trim().toLowerCase() ?? "";
   const like = useSettled(wanted);
   const found = useRead<Page<Entity>>("entities", like ? { like } : null);
@@ -32,9 +34,17 @@ export function EntityPicker(props: {
     props.onPick(entity);
   }
 
+  useLayoutEffect(() => {
+    if (!isEager || isWaiting) return;
+    setEager(false);
+    pick(options[0]);
+  }, [isEager, isWaiting]);
+
   function onKeyDown(event: KeyboardEvent) {
+    if (event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[event.key];
     if (step !== undefined && options.length) setActive((active + step) % options.length);
+    else if (event.key === "Enter" && !options.length) setEager(!!wanted);
     else if (event.key === "Enter") pick(options[active]);
     else if (event.key === "Escape" && typed) setTyped(null);
     else return;
@@ -59,9 +69,10 @@ export function EntityPicker(props: {
         onInput={(event) => {
           setTyped(event.currentTarget.value);
           setActive(0);
+          setEager(false);
         }}
         onKeyDown={onKeyDown}
-        onBlur={() => setTyped(null)}
+        onBlur={() => isEager || setTyped(null)}
       />
       <div class="popover" role="listbox" id={id} aria-label={props.label} hidden={!options.length}>
         {options.map((entity, n) => (

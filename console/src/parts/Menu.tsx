@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 /** A button that opens a panel. Escape, or a click or focus elsewhere, closes it. */
 export function Menu(props: {
@@ -8,7 +8,7 @@ export function Menu(props: {
 }) {
   const [isOpen, setOpen] = useState(false);
   const root = useRef<HTMLDivElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isOpen) return;
     const listening = new AbortController();
     const options = { signal: listening.signal, capture: true };

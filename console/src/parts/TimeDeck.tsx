@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { History } from "../api/types";
 import { adjust, go } from "../state/route";
 import type { Lens } from "../time/lens";
@@ -103,13 +103,14 @@ function Readout(props: { label: string; param: string; words: string; zone: str
 function Play({ stops, index }: { stops: TimeStop[]; index: number }) {
   const [isPlaying, setPlaying] = useState(false);
   const isAtRest = stops[index]?.value === null || index === stops.length - 1;
-  useEffect(() => {
+  const next = stops[index + 1]?.value ?? null;
+  useLayoutEffect(() => {
     if (!isPlaying) return;
     if (isAtRest) return setPlaying(false);
-    const step = () => adjust({ as_of: stops[index + 1]?.value ?? null });
+    const step = () => adjust({ as_of: next });
     const timer = setTimeout(step, Math.min(LONGEST_STEP_MS, PLAY_MS / stops.length));
     return () => clearTimeout(timer);
-  }, [isPlaying, isAtRest, index, stops]);
+  }, [isPlaying, isAtRest, next]);
 
   function toggle() {
     if (!isPlaying && isAtRest) adjust({ as_of: stops[0]?.value ?? null });

@@ -1,28 +1,57 @@
 import type { ComponentChildren } from "preact";
 import { useAction } from "../state/load";
+import { useFocusWithin } from "./focus";
 import { Failure } from "./states";
 
 export type Fields = Record<string, string>;
 
 export const DATE_HINT = "2026, 2026-03 or 2026-03-14";
 
-/** A form that waits for its work, and shows why it failed. */
+/**
+ * A form that waits for its work, and shows why it failed. One that can be cancelled has just been
+ * opened, so it takes the focus, and Escape closes it.
+ */
 export function Form(props: {
   submit: string;
   isDestructive?: boolean;
+  /** Empty the fields once they are sent, unless more has been typed since. */
+  clears?: boolean;
   onSubmit: (fields: Fields) => Promise<unknown>;
   onCancel?: () => void;
   children?: ComponentChildren;
 }) {
   const action = useAction();
+  const ref = useFocusWithin<HTMLFormElement>(props.onCancel ? "input" : null);
+
+  async function submit(form: HTMLFormElement) {
+    const sent = fieldsOf(form);
+    await props.onSubmit(sent);
+    const now = fieldsOf(form);
+    const names = Object.keys(sent);
+    if (!props.clears || names.some((name) => now[name] !== sent[name])) return;
+    for (const name of names) (form.elements.namedItem(name) as HTMLInputElement).value = "";
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    // The Enter that opened the form may still be held down.
+    if (event.key === "Enter" && event.repeat && !(event.target instanceof HTMLTextAreaElement)) {
+      event.preventDefault();
+    }
+    if (event.key === "Escape" && props.onCancel && !event.isComposing) {
+      event.stopPropagation();
+      props.onCancel();
+    }
+  }
+
   return (
     <form
       class="form"
+      ref={ref}
+      onKeyDown={onKeyDown}
       onSubmit={(event) => {
         event.preventDefault();
-        const entries = [...new FormData(event.currentTarget)];
-        const fields = entries.map(([name, value]) => [name, String(value).trim()]);
-        action.run(() => props.onSubmit(Object.fromEntries(fields)));
+        const form = event.currentTarget;
+        action.run(() => submit(form));
       }}
     >
       {props.children}
@@ -43,6 +72,11 @@ export function Form(props: {
       </div>
     </form>
   );
+}
+
+function fieldsOf(form: HTMLFormElement): Fields {
+  const entries = [...new FormData(form)];
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value).trim()]));
 }
 
 export function Field(props: {

@@ -39,6 +39,10 @@ export function Await<T>(props: {
   children: (data: T) => ComponentChildren;
 }) {
   const { data, error, retry } = props.loaded;
-  if (error) return <Failure error={error} retry={retry} />;
-  return data === undefined ? <Loading what={props.what} /> : props.children(data);
+  return (
+    <>
+      <Failure error={error} retry={retry} />
+      {data === undefined ? !error && <Loading what={props.what} /> : props.children(data)}
+    </>
+  );
 }

@@ -1,5 +1,5 @@
 // The whole state of a view lives in the URL's fragment, which is never sent to a server or a log.
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 export type Changes = Record<string, string | readonly string[] | null>;
 
@@ -16,7 +16,8 @@ const listeners = new Set<(route: Route) => void>();
 let current = fromAddress();
 let settling = 0;
 
-addEventListener("hashchange", () => publish(fromAddress()));
+// Unlike hashchange, this fires as a link is followed, before the next key or timer.
+addEventListener("popstate", () => publish(fromAddress()));
 
 function fromAddress(): Route {
   const [, view, query] = location.hash.match(/^#\/([^?]*)\??(.*)/) ?? [];
@@ -25,6 +26,7 @@ function fromAddress(): Route {
 
 function publish(route: Route) {
   clearTimeout(settling);
+  settling = 0;
   current = route;
   for (const listener of listeners) listener(route);
 }
@@ -54,15 +56,29 @@ export function spaceHref(space: string): string {
 /** A step that Back undoes. */
 export function go(changes: Changes, view?: string) {
   const next = changed(changes, view);
-  history.replaceState(null, "", address(current));
+  rewriteAddress();
   history.pushState(null, "", address(next));
   publish(next);
 }
 
 /** A change within one step, such as a slider's. */
 export function adjust(changes: Changes) {
+  const isInBurst = settling !== 0;
   publish(changed(changes));
-  settling = setTimeout(() => history.replaceState(null, "", address(current)), SETTLE_MS);
+  if (!isInBurst) rewriteAddress();
+  settling = setTimeout(() => {
+    settling = 0;
+    rewriteAddress();
+  }, SETTLE_MS);
+}
+
+function rewriteAddress() {
+  if (location.hash !== address(current)) history.replaceState(null, "", address(current));
+}
+
+/** Whether the view still has these parameters. It may have moved on while an answer was awaited. */
+export function isShowing(params: Record<string, string>): boolean {
+  return Object.entries(params).every(([name, value]) => current.params.get(name) === value);
 }
 
 /** Read a secret from the address, and remove it before it can be copied or gone back to. */
@@ -70,14 +86,14 @@ export function takeFromAddress(name: string): string | null {
   const value = current.params.get(name);
   if (value !== null) {
     publish(changed({ [name]: null }));
-    history.replaceState(null, "", address(current));
+    rewriteAddress();
   }
   return value;
 }
 
 export function useRoute(): Route {
   const [, setRoute] = useState(current);
-  useEffect(() => {
+  useLayoutEffect(() => {
     listeners.add(setRoute);
     setRoute(current);
     return () => listeners.delete(setRoute);

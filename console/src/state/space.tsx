@@ -1,8 +1,8 @@
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useEffect, useMemo, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Api, Query } from "../api/client";
 import { followCommits } from "../api/feed";
-import type { Commit, CommitEvent } from "../api/types";
+import type { Commit, CommitEvent, History } from "../api/types";
 import { type Loaded, useLoad } from "./load";
 import { mayWrite, type Session } from "./session";
 
@@ -10,12 +10,16 @@ const NOTICE_MS = 6000;
 // A busy space is read again at most this often.
 const REFRESH_MS = 400;
 
+interface Revision {
+  commit?: number;
+}
+
 interface Space {
   id: string;
   api: Api;
   canWrite: boolean;
-  /** Changes when anyone commits, and every read then runs again. */
-  revision: number;
+  /** A new object when anyone commits or the change feed opens. Every read then runs again. */
+  revision: Revision;
   /** How many writes this tab has made. */
   writes: number;
   zone: string;
@@ -33,29 +37,44 @@ export function SpaceProvider(props: {
   const { id, session } = props;
   const api = useMemo(() => session.api.inSpace(id), [session, id]);
   const watchers = useMemo<Space["watchers"]>(() => new Set(), []);
-  const [revision, setRevision] = useState(0);
+  const [revision, setRevision] = useState<Revision>({});
+  const [isCutOff, setCutOff] = useState(false);
   const [writes, setWrites] = useState(0);
   const [notice, setNotice] = useState("");
 
-  const ontology = useLoad(id, (signal) => api.get<{ time_zone: string }>("ontology", {}, signal));
+  const ontology = useLoad(
+    id,
+    (signal) => api.get<{ time_zone: string }>("ontology", {}, signal),
+    revision,
+  );
   const zone = ontology.data?.time_zone ?? "UTC";
 
-  useEffect(() => {
+  const advance = (commit: number) =>
+    setRevision((old) => (commit > (old.commit ?? 0) ? { commit } : old));
+
+  useLayoutEffect(() => {
     let [latest, timer] = [0, 0];
-    const stop = followCommits(api, (event) => {
-      latest = event.number;
-      timer ||= setTimeout(() => {
-        timer = 0;
-        setRevision(latest);
-      }, REFRESH_MS);
-      for (const watcher of watchers) watcher(event);
+    const stop = followCommits(api, {
+      onOpen(commit) {
+        setCutOff(false);
+        setRevision({ commit });
+      },
+      onCommit(event) {
+        latest = event.number;
+        timer ||= setTimeout(() => {
+          timer = 0;
+          advance(latest);
+        }, REFRESH_MS);
+        for (const watcher of watchers) watcher(event);
+      },
+      onOutage: () => setCutOff(true),
     });
     return () => {
       clearTimeout(timer);
       stop();
     };
   }, [api, watchers]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const timer = setTimeout(() => setNotice(""), NOTICE_MS);
     return () => clearTimeout(timer);
   }, [notice]);
@@ -63,7 +82,7 @@ export function SpaceProvider(props: {
   const space = useMemo<Space>(() => {
     async function write(operation: string, fields: object, done: string) {
       const commit = await api.post<Commit>(operation, fields);
-      setRevision(commit.number);
+      advance(commit.number);
       setWrites((count) => count + 1);
       setNotice(`${done} The ledger is at commit ${commit.number}.`);
       return commit;
@@ -73,6 +92,9 @@ export function SpaceProvider(props: {
 
   return (
     <Context.Provider value={space}>
+      <div class="outage" role="status">
+        {isCutOff && "The server is not answering, so this may be out of date. Reconnecting…"}
+      </div>
       {props.children}
       <div class="toast" role="status">
         {notice}
@@ -90,12 +112,11 @@ export function useSpace(): Space {
 /** One read of the open space, kept up to date. A null query reads nothing. */
 export function useRead<T>(operation: string, query: Query | null = {}): Loaded<T> {
   const { api, revision } = useSpace();
-  const [readAt, setReadAt] = useState(revision);
-  const key = query && JSON.stringify([operation, query, readAt]);
-  const loaded = useLoad(key, (signal) => api.get<T>(operation, query ?? {}, signal));
-  // A read under way is left to finish, or a stream of commits would cancel every one.
-  useEffect(() => {
-    if (!loaded.loading) setReadAt(revision);
-  }, [revision, loaded.loading]);
-  return loaded;
+  return useLoad(
+    query && JSON.stringify([operation, query]),
+    (signal) => api.get<T>(operation, query ?? {}, signal),
+    revision,
+    // The graph is the costliest read, and says which commit it was read at.
+    (data) => operation === "graph_history" && (data as History).commit === revision.commit,
+  );
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 const STORED = "hitherto.theme";
 const CHANGED = "hitherto-theme";
@@ -25,7 +25,7 @@ export function switchTheme() {
 
 export function useTheme(): string {
   const [name, setName] = useState(theme);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const update = () => setName(theme());
     addEventListener(CHANGED, update);
     return () => removeEventListener(CHANGED, update);

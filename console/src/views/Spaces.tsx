@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Page } from "../api/types";
 import { Await } from "../parts/states";
 import { useLoad, useSettled } from "../state/load";
@@ -29,8 +29,10 @@ export function SpaceList(props: {
   const spaces = useLoad(prefix, (signal) =>
     api.get<Spaces>("spaces", { prefix, limit: 50 }, signal),
   );
-  const only = !typed && spaces.data?.items.length === 1 ? spaces.data.items[0]?.id : undefined;
-  useEffect(() => {
+  const isEverySpace = !typed && !prefix && !spaces.loading;
+  const only =
+    isEverySpace && spaces.data?.items.length === 1 ? spaces.data.items[0]?.id : undefined;
+  useLayoutEffect(() => {
     if (props.opensTheOnlyOne && only) adjust({ space: only });
   }, [props.opensTheOnlyOne, only]);
 

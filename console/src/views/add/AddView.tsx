@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { CommitEvent, Fact, Ingested } from "../../api/types";
 import { FactList } from "../../parts/facts";
 import { DATE_HINT, Field, type Fields, Form, filled } from "../../parts/forms";
@@ -24,7 +24,7 @@ export function AddView() {
     );
   }
   // A long file is committed in parts, and each part's facts show as soon as it is.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const watcher = ({ changes }: CommitEvent) => arrive(changes.map(({ fact }) => fact));
     watchers.add(watcher);
     return () => watchers.delete(watcher);
@@ -41,8 +41,7 @@ export function AddView() {
       const done: Ingested = await response.json();
       arrive(done.facts);
       setReport(done);
-      chooser.current?.form?.reset();
-      setFile(null);
+      if (chooser.current?.files?.[0] === file) dropFile();
     } catch (error) {
       setReport(null);
       throw error;
@@ -65,7 +64,7 @@ export function AddView() {
         <div>
           <section class="card">
             <h2>A conversation</h2>
-            <Form submit="Add the conversation" onSubmit={ingest}>
+            <Form submit="Add the conversation" onSubmit={ingest} clears>
               <label class="field">
                 <span>Paste it</span>
                 <textarea name="text" rows={8} placeholder={EXAMPLE} disabled={!!file} />
@@ -92,7 +91,7 @@ export function AddView() {
           </section>
           <details class="card">
             <summary>Or state one fact</summary>
-            <Form submit="Add the fact" onSubmit={addFact}>
+            <Form submit="Add the fact" onSubmit={addFact} clears>
               <div class="fields">
                 <Field label="Subject" name="subject" hint="Ana" required />
                 <Field label="Predicate" name="predicate" hint="works_at" required />

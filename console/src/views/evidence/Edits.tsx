@@ -1,43 +1,47 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Fact } from "../../api/types";
 import { DATE_HINT, Field, type Fields, Form, filled } from "../../parts/forms";
-import { adjust } from "../../state/route";
+import { adjust, isShowing } from "../../state/route";
 import { useSpace } from "../../state/space";
 
 const EDITS = ["Correct", "End", "Retract"] as const;
 const CORRECTABLE = ["subject", "predicate", "object", "valid_from", "valid_to"] as const;
 
 export function Edits({ fact }: { fact: Fact }) {
-  const { write } = useSpace();
+  const { id: space, write } = useSpace();
   const [edit, setEdit] = useState<(typeof EDITS)[number] | null>(null);
-  const root = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (edit) root.current?.querySelector("input")?.focus();
-  }, [edit]);
-  const close = () => setEdit(null);
+  // Another form may have been opened while this one was being sent.
+  const close = () => setEdit((open) => (open === edit ? null : open));
 
   async function send(operation: string, fields: Fields, done: string) {
     const { added } = await write(operation, { fact_id: fact.id, ...fields }, done);
     close();
+    if (!isShowing({ space, fact: fact.id })) return;
+    // A new name makes a new fact, and the panel follows it.
+    const isReplaced = operation === "correct" && !added.some(({ id }) => id === fact.id);
+    const object = fields.object ?? fact.object;
+    const successor = isReplaced ? (added.find((one) => one.object === object) ?? added[0]) : fact;
     // The edit is in the latest commit only, and would be hidden from an earlier one.
-    adjust({ known_at: null });
-    return added;
+    adjust({ known_at: null, fact: (successor ?? fact).id });
   }
 
   async function correct({ reason = "", ...fields }: Fields) {
     const changed = CORRECTABLE.filter((name) => fields[name] !== (fact[name] ?? ""));
     if (!changed.length) throw new Error("Nothing has been changed.");
     const changes = Object.fromEntries(changed.map((name) => [name, fields[name] ?? ""]));
-    const added = await send("correct", { ...changes, ...filled({ reason }) }, "Corrected.");
-    // A new name makes a new fact, and the panel follows it.
-    if (added.some(({ id }) => id === fact.id)) return;
-    const successor = added.find(({ object }) => object === fields.object) ?? added[0];
-    if (successor) adjust({ fact: successor.id });
+    await send("correct", { ...changes, ...filled({ reason }) }, "Corrected.");
+  }
+
+  // Now has to be asked for: a stray Enter must not end a fact today.
+  function end({ valid_to = "", reason = "" }: Fields) {
+    if (!valid_to) throw new Error(`Write ${DATE_HINT}, or now.`);
+    const when = valid_to.toLowerCase() === "now" ? "" : valid_to;
+    return send("end", filled({ valid_to: when, reason }), "Ended.");
   }
 
   const reason = <Field label="Reason (optional)" name="reason" />;
   return (
-    <div ref={root}>
+    <div>
       <div class="buttons">
         {EDITS.map((name) => (
           <button
@@ -65,15 +69,12 @@ export function Edits({ fact }: { fact: Fact }) {
         </Form>
       )}
       {edit === "End" && (
-        <Form
-          submit="End the fact"
-          onSubmit={(f) => send("end", filled(f), "Ended.")}
-          onCancel={close}
-        >
+        <Form submit="End the fact" onSubmit={end} onCancel={close}>
           <Field
-            label="When it stopped being true (empty for now)"
+            label="When it stopped being true"
             name="valid_to"
-            hint={DATE_HINT}
+            hint={`${DATE_HINT}, or now`}
+            required
           />
           {reason}
         </Form>

@@ -1,6 +1,7 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Evidence, Fact } from "../../api/types";
 import { Badge, FactList } from "../../parts/facts";
+import { useFocusWithin } from "../../parts/focus";
 import { Icon } from "../../parts/Icon";
 import { Await } from "../../parts/states";
 import type { Loaded } from "../../state/load";
@@ -18,19 +19,18 @@ export function useEvidence(id: string | null): Loaded<Evidence> {
 }
 
 export function EvidencePanel({ id, evidence }: { id: string; evidence: Loaded<Evidence> }) {
-  const back = useRef<HTMLAnchorElement>(null);
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => event.key === "Escape" && go({ fact: null });
-    back.current?.focus();
+  const ref = useFocusWithin<HTMLElement>(".back", () =>
+    document.querySelector(`[data-fact="${CSS.escape(id)}"]`),
+  );
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent) =>
+      event.key === "Escape" && !event.repeat && go({ fact: null });
     addEventListener("keydown", onKey);
-    return () => {
-      removeEventListener("keydown", onKey);
-      requestAnimationFrame(() => returnFocus(id));
-    };
-  }, [id]);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
   return (
-    <article class="evidence" aria-label="Evidence">
-      <a class="back" ref={back} href={href({ fact: null })}>
+    <article class="evidence" aria-label="Evidence" ref={ref}>
+      <a class="back" href={href({ fact: null })}>
         <Icon name="back" /> Back
       </a>
       <Await loaded={evidence} what="Reading the evidence">
@@ -38,11 +38,6 @@ export function EvidencePanel({ id, evidence }: { id: string; evidence: Loaded<E
       </Await>
     </article>
   );
-}
-
-function returnFocus(fact: string) {
-  if (document.activeElement !== document.body) return;
-  document.querySelector<HTMLElement>(`[data-fact="${CSS.escape(fact)}"]`)?.focus();
 }
 
 function Body({ evidence }: { evidence: Evidence }) {
@@ -66,7 +61,7 @@ function Body({ evidence }: { evidence: Evidence }) {
       </p>
       {fact.reason && <p>Reason: {fact.reason}</p>}
       {fact.end_reason && <p>Why it ended: {fact.end_reason}</p>}
-      {canWrite && stands && <Edits key={fact.commit} fact={fact} />}
+      {canWrite && stands && <Edits fact={fact} />}
       {stands && fact.conflicts_with.length > 0 && <h3>In conflict</h3>}
       {stands && fact.conflicts_with.map((id) => <Conflict key={id} ids={[fact.id, id]} />)}
       <Sources title="Why it is believed" sources={evidence.sources} isPast={!stands} />

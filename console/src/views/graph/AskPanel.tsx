@@ -1,7 +1,8 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Answer, Hit } from "../../api/types";
 import { FactList } from "../../parts/facts";
 import { Await } from "../../parts/states";
+import { withoutStale } from "../../state/load";
 import { go, href } from "../../state/route";
 import { useSpace } from "../../state/space";
 import { counted, dateWords } from "../../time/words";
@@ -10,7 +11,7 @@ import type { Questions } from "./questions";
 export function AskPanel({ question, questions }: { question: string; questions: Questions }) {
   const { answer, hits } = questions;
   const [draft, setDraft] = useState(question);
-  useEffect(() => setDraft(question), [question]);
+  useLayoutEffect(() => setDraft(question), [question]);
   return (
     <>
       <form
@@ -35,11 +36,11 @@ export function AskPanel({ question, questions }: { question: string; questions:
       </form>
       {question ? (
         <div aria-live="polite">
-          <Await loaded={answer} what="Asking">
+          <Await loaded={withoutStale(answer)} what="Asking">
             {(data) => <Answered answer={data} />}
           </Await>
           <h3>Search results</h3>
-          <Await loaded={hits} what="Searching">
+          <Await loaded={withoutStale(hits)} what="Searching">
             {({ items, notice }) => (
               <>
                 {!items.length && <p class="quiet">Nothing matches those words at this time.</p>}

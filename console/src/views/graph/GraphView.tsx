@@ -55,7 +55,10 @@ export function GraphView() {
       <Await loaded={loaded} what="Drawing the graph">
         {(history) =>
           history.entity_count ? (
-            <Workspace {...{ history, params, questions, evidence, lit, central }} />
+            <Workspace
+              {...{ history, params, questions, evidence, lit, central }}
+              isBusy={loaded.loading}
+            />
           ) : (
             <EmptySpace />
           )
@@ -72,6 +75,7 @@ function Workspace(props: {
   evidence: ReturnType<typeof useEvidence>;
   lit: Fact[];
   central: number;
+  isBusy: boolean;
 }) {
   const { history, params, questions, lit } = props;
   const [panel, entity, fact] = [params.get("panel"), params.get("entity"), params.get("fact")];
@@ -118,7 +122,7 @@ function Workspace(props: {
           />
         </div>
         <div class="caption">
-          <Extent history={history} seen={seen} central={props.central} />
+          <Extent history={history} seen={seen} central={props.central} isBusy={props.isBusy} />
           <Legend marks={lens.isPast ? [...MARKS, ...PAST_MARKS] : MARKS} />
         </div>
       </div>
@@ -144,11 +148,12 @@ function Workspace(props: {
 }
 
 /** How much is drawn, and what is left out. */
-function Extent({ history, seen, central }: { history: History; seen: Seen[]; central: number }) {
+function Extent(props: { history: History; seen: Seen[]; central: number; isBusy: boolean }) {
+  const { history, seen, central } = props;
   const left = history.entity_count - history.entities.length;
   const facts = seen.filter(({ mark }) => mark !== "learned").length;
   return (
-    <p class="extent">
+    <p class="extent" aria-busy={props.isBusy}>
       {counted(facts, "fact")} about {counted(history.entities.length, "entity", "entities")}.{" "}
       {left > 0 && `${grouped(left)} less central are left out. `}
       {left > 0 && central < MOST_CENTRAL && (

@@ -2,6 +2,7 @@ import type { History } from "../../api/types";
 import { EntityPicker } from "../../parts/EntityPicker";
 import { FactList } from "../../parts/facts";
 import { Await, Empty } from "../../parts/states";
+import { withoutStale } from "../../state/load";
 import { go, href } from "../../state/route";
 import { counted } from "../../time/words";
 import type { Questions } from "./questions";
@@ -33,7 +34,7 @@ export function PathPanel(props: {
         {picker("to", "To")}
       </div>
       {params.has("from") && params.has("to") ? (
-        <Await loaded={props.paths} what="Looking for a path">
+        <Await loaded={withoutStale(props.paths)} what="Looking for a path">
           {({ items, next_cursor }) => (
             <div aria-live="polite">
               {items.map(({ entities, facts }) => (

@@ -22,8 +22,10 @@ export function useQuestions(params: URLSearchParams): Questions {
 
   // A question may cost a model call, so other people's commits do not ask it again.
   const { api, writes } = useSpace();
-  const answer = useLoad(question && JSON.stringify([question, times, writes]), (signal) =>
-    api.get<Answer>("ask", { question, ...times }, signal),
+  const answer = useLoad(
+    question && JSON.stringify([question, times]),
+    (signal) => api.get<Answer>("ask", { question, ...times }, signal),
+    writes,
   );
   const hits = useRead<Page<Hit>>("search", question ? { query: question, ...times } : null);
   const paths = useRead<Page<Path>>(

@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Job, Page } from "../../api/types";
 import { Await, Failure } from "../../parts/states";
 import { useAction, useLoad } from "../../state/load";
@@ -13,20 +13,25 @@ export function Jobs() {
   const { api, canWrite, revision, zone } = useSpace();
   const action = useAction();
   // Asked for by status, so that finished jobs never crowd out a failed one.
-  const loaded = useLoad(String(revision), (signal) =>
-    Promise.all(
-      STATUSES.map((status) => api.get<Page<Job>>("jobs", { status, limit: EACH_STATUS }, signal)),
-    ),
+  const loaded = useLoad(
+    "jobs",
+    (signal) =>
+      Promise.all(
+        STATUSES.map((status) =>
+          api.get<Page<Job>>("jobs", { status, limit: EACH_STATUS }, signal),
+        ),
+      ),
+    revision,
   );
   const jobs = [
     ...new Map(loaded.data?.flatMap(({ items }) => items).map((j) => [j.id, j])).values(),
   ];
   const isWorking = jobs.some(({ status }) => status === "running" || status === "pending");
   // A failure makes no commit, so the change feed does not announce it.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const timer = isWorking ? setTimeout(loaded.retry, POLL_MS) : 0;
     return () => clearTimeout(timer);
-  }, [isWorking, loaded.data]);
+  }, [isWorking, loaded.data, loaded.error]);
 
   const retry = (job_id?: string) =>
     action.run(() => api.post("retry_job", { job_id }).then(loaded.retry));

@@ -4,7 +4,7 @@ import { EntityPicker } from "../../parts/EntityPicker";
 import { Triple } from "../../parts/facts";
 import { Field, type Fields, Form, filled } from "../../parts/forms";
 import { Await } from "../../parts/states";
-import { useLoad } from "../../state/load";
+import { useLoad, withoutStale } from "../../state/load";
 import { href } from "../../state/route";
 import { useRead, useSpace } from "../../state/space";
 import { counted } from "../../time/words";
@@ -105,8 +105,8 @@ function Merge({ entity, into, onMerged }: Pair & { onMerged: (pair: Pair) => vo
         ))}
       </div>
       {pair && (
-        <Form submit="Merge" onSubmit={merge} onCancel={() => setPair(null)}>
-          <Await loaded={preview} what="Working out what would change">
+        <Form key={pair.into.id} submit="Merge" onSubmit={merge} onCancel={() => setPair(null)}>
+          <Await loaded={withoutStale(preview)} what="Working out what would change">
             {({ added }) => (
               <div>
                 <p class="quiet">

@@ -2,7 +2,7 @@
 import { render } from "./vendor.js";
 
 // src/App.tsx
-import { useEffect as useEffect14, useState as useState19 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect17, useState as useState19 } from "./vendor.js";
 
 // src/api/client.ts
 var ApiError = class extends Error {
@@ -11,6 +11,10 @@ var ApiError = class extends Error {
     this.status = status;
   }
   status;
+  /** Whether the same request may well succeed later. */
+  get isPassing() {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
 };
 var Api = class _Api {
   constructor(key, onRefused = () => {
@@ -59,7 +63,7 @@ function messageOf(error) {
 }
 
 // src/parts/states.tsx
-import { jsx, jsxs } from "./vendor.js";
+import { Fragment, jsx, jsxs } from "./vendor.js";
 function Loading({ what }) {
   return /* @__PURE__ */ jsxs("p", { class: "loading", role: "status", children: [
     what,
@@ -81,12 +85,14 @@ function Empty({ title, children }) {
 }
 function Await(props) {
   const { data, error, retry } = props.loaded;
-  if (error) return /* @__PURE__ */ jsx(Failure, { error, retry });
-  return data === void 0 ? /* @__PURE__ */ jsx(Loading, { what: props.what }) : props.children(data);
+  return /* @__PURE__ */ jsxs(Fragment, { children: [
+    /* @__PURE__ */ jsx(Failure, { error, retry }),
+    data === void 0 ? !error && /* @__PURE__ */ jsx(Loading, { what: props.what }) : props.children(data)
+  ] });
 }
 
 // src/Shell.tsx
-import { useEffect as useEffect13, useRef as useRef7 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect16, useRef as useRef7 } from "./vendor.js";
 
 // src/parts/Icon.tsx
 import { jsx as jsx2 } from "./vendor.js";
@@ -114,12 +120,12 @@ function IconButton(props) {
 }
 
 // src/parts/Menu.tsx
-import { useEffect, useRef, useState } from "./vendor.js";
+import { useLayoutEffect, useRef, useState } from "./vendor.js";
 import { jsx as jsx3, jsxs as jsxs2 } from "./vendor.js";
 function Menu(props) {
   const [isOpen, setOpen] = useState(false);
   const root = useRef(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isOpen) return;
     const listening = new AbortController();
     const options = { signal: listening.signal, capture: true };
@@ -142,19 +148,20 @@ function Menu(props) {
 }
 
 // src/state/route.ts
-import { useEffect as useEffect2, useState as useState2 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect2, useState as useState2 } from "./vendor.js";
 var SETTLE_MS = 150;
 var SHARED_BY_VIEWS = ["space", "as_of", "known_at", "entity"];
 var listeners = /* @__PURE__ */ new Set();
 var current = fromAddress();
 var settling = 0;
-addEventListener("hashchange", () => publish(fromAddress()));
+addEventListener("popstate", () => publish(fromAddress()));
 function fromAddress() {
   const [, view, query] = location.hash.match(/^#\/([^?]*)\??(.*)/) ?? [];
   return { view: view || "graph", params: new URLSearchParams(query) };
 }
 function publish(route) {
   clearTimeout(settling);
+  settling = 0;
   current = route;
   for (const listener of listeners) listener(route);
 }
@@ -178,25 +185,36 @@ function spaceHref(space) {
 }
 function go(changes, view) {
   const next = changed(changes, view);
-  history.replaceState(null, "", address(current));
+  rewriteAddress();
   history.pushState(null, "", address(next));
   publish(next);
 }
 function adjust(changes) {
+  const isInBurst = settling !== 0;
   publish(changed(changes));
-  settling = setTimeout(() => history.replaceState(null, "", address(current)), SETTLE_MS);
+  if (!isInBurst) rewriteAddress();
+  settling = setTimeout(() => {
+    settling = 0;
+    rewriteAddress();
+  }, SETTLE_MS);
+}
+function rewriteAddress() {
+  if (location.hash !== address(current)) history.replaceState(null, "", address(current));
+}
+function isShowing(params) {
+  return Object.entries(params).every(([name, value]) => current.params.get(name) === value);
 }
 function takeFromAddress(name) {
   const value = current.params.get(name);
   if (value !== null) {
     publish(changed({ [name]: null }));
-    history.replaceState(null, "", address(current));
+    rewriteAddress();
   }
   return value;
 }
 function useRoute() {
   const [, setRoute] = useState2(current);
-  useEffect2(() => {
+  useLayoutEffect2(() => {
     listeners.add(setRoute);
     setRoute(current);
     return () => listeners.delete(setRoute);
@@ -235,11 +253,11 @@ function mayWrite(me, space) {
 
 // src/state/space.tsx
 import { createContext } from "./vendor.js";
-import { useContext, useEffect as useEffect4, useMemo, useState as useState4 } from "./vendor.js";
+import { useContext, useLayoutEffect as useLayoutEffect4, useMemo, useState as useState4 } from "./vendor.js";
 
 // src/api/feed.ts
 var RETRY_MS = 2e3;
-function followCommits(api, onCommit) {
+function followCommits(api, follower) {
   let after;
   let connection = new AbortController();
   let retry = 0;
@@ -253,7 +271,9 @@ function followCommits(api, onCommit) {
     connection = new AbortController();
     const { signal } = connection;
     read(signal).catch((error) => {
-      if (error instanceof ApiError && error.status >= 400) after = void 0;
+      if (signal.aborted) return;
+      if (error instanceof ApiError && !error.isPassing) after = void 0;
+      else if (error instanceof ApiError) follower.onOutage();
     }).then(() => {
       if (!signal.aborted) retry = setTimeout(connect, RETRY_MS);
     });
@@ -267,7 +287,9 @@ function followCommits(api, onCommit) {
       unfinished = events.pop() ?? "";
       for (const lines of events.map((event) => event.split("\n"))) {
         after = field(lines, "id") ?? after;
-        if (field(lines, "event") === "commit") onCommit(JSON.parse(field(lines, "data") ?? ""));
+        const kind = field(lines, "event");
+        if (kind === "commit") follower.onCommit(JSON.parse(field(lines, "data") ?? ""));
+        else if (!kind && field(lines, "id")) follower.onOpen(Number(after));
       }
     }
   }
@@ -283,25 +305,50 @@ function field(lines, name) {
 }
 
 // src/state/load.ts
-import { useEffect as useEffect3, useState as useState3 } from "./vendor.js";
-function useLoad(key, load) {
+import { useLayoutEffect as useLayoutEffect3, useRef as useRef2, useState as useState3 } from "./vendor.js";
+function useLoad(key, load, revision, isFresh) {
   const [attempt, setAttempt] = useState3(0);
   const [result, setResult] = useState3({});
-  const wanted = key === null ? null : `${attempt} ${key}`;
-  useEffect3(() => {
-    if (wanted === null) return setResult({});
-    const request = new AbortController();
-    load(request.signal).then((data) => ({ data })).catch((error) => ({ error: messageOf(error) })).then((outcome) => request.signal.aborted || setResult({ of: wanted, ...outcome }));
-    return () => request.abort();
-  }, [wanted]);
-  const retry = () => setAttempt(attempt + 1);
-  if (wanted === null) return { loading: false, retry };
-  const loading = result.of !== wanted;
+  const request = useRef2(null);
+  const loading = key !== null && (result.key !== key || result.attempt !== attempt);
+  function start(key2) {
+    request.current = new AbortController();
+    const { signal } = request.current;
+    function finish(outcome) {
+      if (signal.aborted) return;
+      request.current = null;
+      setResult((old) => ({ key: key2, attempt, revision, ...outcome(old) }));
+    }
+    load(signal).then(
+      (data) => finish(() => ({ data })),
+      (error) => {
+        const isPassing = error instanceof ApiError && error.isPassing;
+        finish((old) => ({
+          error: messageOf(error),
+          data: isPassing && old.key === key2 ? old.data : void 0
+        }));
+      }
+    );
+  }
+  useLayoutEffect3(() => {
+    if (key !== null) start(key);
+    else if (result.key !== void 0) setResult({});
+    return () => request.current?.abort();
+  }, [key, attempt]);
+  useLayoutEffect3(() => {
+    if (key === null || request.current || result.revision === revision) return;
+    if (result.error || result.data === void 0 || !isFresh?.(result.data)) start(key);
+  }, [revision, result]);
+  const retry = () => setAttempt((count) => count + 1);
+  if (key === null) return { loading, retry };
   return { data: result.data, error: loading ? void 0 : result.error, loading, retry };
+}
+function withoutStale(loaded) {
+  return loaded.loading ? { ...loaded, data: void 0 } : loaded;
 }
 function useSettled(value, ms = 180) {
   const [settled, setSettled] = useState3(value);
-  useEffect3(() => {
+  useLayoutEffect3(() => {
     const timer = setTimeout(() => setSettled(value), ms);
     return () => clearTimeout(timer);
   }, [value, ms]);
@@ -309,14 +356,18 @@ function useSettled(value, ms = 180) {
 }
 function useAction() {
   const [state, setState] = useState3({ busy: false });
+  const isRunning = useRef2(false);
   async function run(work) {
-    if (state.busy) return;
+    if (isRunning.current) return;
+    isRunning.current = true;
     setState({ busy: true });
     try {
       await work();
       setState({ busy: false });
     } catch (error) {
       setState({ busy: false, error: messageOf(error) });
+    } finally {
+      isRunning.current = false;
     }
   }
   return { ...state, run };
@@ -331,34 +382,47 @@ function SpaceProvider(props) {
   const { id, session } = props;
   const api = useMemo(() => session.api.inSpace(id), [session, id]);
   const watchers = useMemo(() => /* @__PURE__ */ new Set(), []);
-  const [revision, setRevision] = useState4(0);
+  const [revision, setRevision] = useState4({});
+  const [isCutOff, setCutOff] = useState4(false);
   const [writes, setWrites] = useState4(0);
   const [notice, setNotice] = useState4("");
-  const ontology = useLoad(id, (signal) => api.get("ontology", {}, signal));
+  const ontology = useLoad(
+    id,
+    (signal) => api.get("ontology", {}, signal),
+    revision
+  );
   const zone = ontology.data?.time_zone ?? "UTC";
-  useEffect4(() => {
+  const advance = (commit) => setRevision((old) => commit > (old.commit ?? 0) ? { commit } : old);
+  useLayoutEffect4(() => {
     let [latest, timer] = [0, 0];
-    const stop = followCommits(api, (event) => {
-      latest = event.number;
-      timer ||= setTimeout(() => {
-        timer = 0;
-        setRevision(latest);
-      }, REFRESH_MS);
-      for (const watcher of watchers) watcher(event);
+    const stop = followCommits(api, {
+      onOpen(commit) {
+        setCutOff(false);
+        setRevision({ commit });
+      },
+      onCommit(event) {
+        latest = event.number;
+        timer ||= setTimeout(() => {
+          timer = 0;
+          advance(latest);
+        }, REFRESH_MS);
+        for (const watcher of watchers) watcher(event);
+      },
+      onOutage: () => setCutOff(true)
     });
     return () => {
       clearTimeout(timer);
       stop();
     };
   }, [api, watchers]);
-  useEffect4(() => {
+  useLayoutEffect4(() => {
     const timer = setTimeout(() => setNotice(""), NOTICE_MS);
     return () => clearTimeout(timer);
   }, [notice]);
   const space = useMemo(() => {
     async function write(operation, fields, done) {
       const commit = await api.post(operation, fields);
-      setRevision(commit.number);
+      advance(commit.number);
       setWrites((count) => count + 1);
       setNotice(`${done} The ledger is at commit ${commit.number}.`);
       return commit;
@@ -366,6 +430,7 @@ function SpaceProvider(props) {
     return { id, api, canWrite: mayWrite(session.me, id), revision, writes, zone, watchers, write };
   }, [id, api, session, revision, writes, zone, watchers]);
   return /* @__PURE__ */ jsxs3(Context.Provider, { value: space, children: [
+    /* @__PURE__ */ jsx4("div", { class: "outage", role: "status", children: isCutOff && "The server is not answering, so this may be out of date. Reconnecting\u2026" }),
     props.children,
     /* @__PURE__ */ jsx4("div", { class: "toast", role: "status", children: notice })
   ] });
@@ -377,17 +442,17 @@ function useSpace() {
 }
 function useRead(operation, query = {}) {
   const { api, revision } = useSpace();
-  const [readAt, setReadAt] = useState4(revision);
-  const key = query && JSON.stringify([operation, query, readAt]);
-  const loaded = useLoad(key, (signal) => api.get(operation, query ?? {}, signal));
-  useEffect4(() => {
-    if (!loaded.loading) setReadAt(revision);
-  }, [revision, loaded.loading]);
-  return loaded;
+  return useLoad(
+    query && JSON.stringify([operation, query]),
+    (signal) => api.get(operation, query ?? {}, signal),
+    revision,
+    // The graph is the costliest read, and says which commit it was read at.
+    (data) => operation === "graph_history" && data.commit === revision.commit
+  );
 }
 
 // src/state/theme.ts
-import { useEffect as useEffect5, useState as useState5 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect5, useState as useState5 } from "./vendor.js";
 var STORED2 = "hitherto.theme";
 var CHANGED = "hitherto-theme";
 var systemDark = matchMedia("(prefers-color-scheme: dark)");
@@ -407,7 +472,7 @@ function switchTheme() {
 }
 function useTheme() {
   const [name, setName] = useState5(theme);
-  useEffect5(() => {
+  useLayoutEffect5(() => {
     const update = () => setName(theme());
     addEventListener(CHANGED, update);
     return () => removeEventListener(CHANGED, update);
@@ -416,7 +481,7 @@ function useTheme() {
 }
 
 // src/views/add/AddView.tsx
-import { useEffect as useEffect6, useRef as useRef2, useState as useState6 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect7, useRef as useRef4, useState as useState6 } from "./vendor.js";
 
 // src/time/periods.ts
 var ALL_TIME = { first: -Infinity, next: Infinity };
@@ -542,20 +607,60 @@ function Legend({ marks }) {
   return /* @__PURE__ */ jsx5("ul", { class: "legend", "aria-label": "Legend", children: marks.map(([mark2, words]) => /* @__PURE__ */ jsx5("li", { class: mark2, children: words }, mark2)) });
 }
 
+// src/parts/focus.ts
+import { useLayoutEffect as useLayoutEffect6, useRef as useRef3 } from "./vendor.js";
+function useFocusWithin(first, findOpener) {
+  const ref = useRef3(null);
+  useLayoutEffect6(() => {
+    const [root, opener] = [ref.current, document.activeElement];
+    if (!root || !first) return;
+    if (!findOpener || !isTyping()) root.querySelector(first)?.focus();
+    return () => queueMicrotask(() => {
+      const target = findOpener?.() ?? opener;
+      if (document.activeElement === document.body && target instanceof HTMLElement) {
+        target.focus({ preventScroll: !findOpener });
+      }
+    });
+  }, []);
+  return ref;
+}
+function isTyping() {
+  return !!document.activeElement?.matches("input:read-write, textarea");
+}
+
 // src/parts/forms.tsx
 import { jsx as jsx6, jsxs as jsxs5 } from "./vendor.js";
 var DATE_HINT = "2026, 2026-03 or 2026-03-14";
 function Form(props) {
   const action = useAction();
+  const ref = useFocusWithin(props.onCancel ? "input" : null);
+  async function submit(form) {
+    const sent = fieldsOf(form);
+    await props.onSubmit(sent);
+    const now = fieldsOf(form);
+    const names = Object.keys(sent);
+    if (!props.clears || names.some((name) => now[name] !== sent[name])) return;
+    for (const name of names) form.elements.namedItem(name).value = "";
+  }
+  function onKeyDown(event) {
+    if (event.key === "Enter" && event.repeat && !(event.target instanceof HTMLTextAreaElement)) {
+      event.preventDefault();
+    }
+    if (event.key === "Escape" && props.onCancel && !event.isComposing) {
+      event.stopPropagation();
+      props.onCancel();
+    }
+  }
   return /* @__PURE__ */ jsxs5(
     "form",
     {
       class: "form",
+      ref,
+      onKeyDown,
       onSubmit: (event) => {
         event.preventDefault();
-        const entries = [...new FormData(event.currentTarget)];
-        const fields = entries.map(([name, value]) => [name, String(value).trim()]);
-        action.run(() => props.onSubmit(Object.fromEntries(fields)));
+        const form = event.currentTarget;
+        action.run(() => submit(form));
       },
       children: [
         props.children,
@@ -575,6 +680,10 @@ function Form(props) {
       ]
     }
   );
+}
+function fieldsOf(form) {
+  const entries = [...new FormData(form)];
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value).trim()]));
 }
 function Field(props) {
   return /* @__PURE__ */ jsxs5("label", { class: "field", children: [
@@ -596,7 +705,7 @@ function filled(fields) {
 }
 
 // src/views/add/AddView.tsx
-import { Fragment, jsx as jsx7, jsxs as jsxs6 } from "./vendor.js";
+import { Fragment as Fragment2, jsx as jsx7, jsxs as jsxs6 } from "./vendor.js";
 var MOST_SHOWN = 200;
 var EXAMPLE = "[2026-04-10 09:00] Ana: I moved to Lisbon in March.\n[2026-04-10 09:02] Ben: I work at Brio.";
 function AddView() {
@@ -604,13 +713,13 @@ function AddView() {
   const [facts, setFacts] = useState6([]);
   const [file, setFile] = useState6(null);
   const [report, setReport] = useState6(null);
-  const chooser = useRef2(null);
+  const chooser = useRef4(null);
   function arrive(more) {
     setFacts(
       (old) => [...new Map([...old, ...more].map((f) => [f.id, f])).values()].slice(-MOST_SHOWN)
     );
   }
-  useEffect6(() => {
+  useLayoutEffect7(() => {
     const watcher = ({ changes }) => arrive(changes.map(({ fact }) => fact));
     watchers.add(watcher);
     return () => watchers.delete(watcher);
@@ -626,8 +735,7 @@ function AddView() {
       const done = await response.json();
       arrive(done.facts);
       setReport(done);
-      chooser.current?.form?.reset();
-      setFile(null);
+      if (chooser.current?.files?.[0] === file) dropFile();
     } catch (error) {
       setReport(null);
       throw error;
@@ -646,7 +754,7 @@ function AddView() {
       /* @__PURE__ */ jsxs6("div", { children: [
         /* @__PURE__ */ jsxs6("section", { class: "card", children: [
           /* @__PURE__ */ jsx7("h2", { children: "A conversation" }),
-          /* @__PURE__ */ jsxs6(Form, { submit: "Add the conversation", onSubmit: ingest, children: [
+          /* @__PURE__ */ jsxs6(Form, { submit: "Add the conversation", onSubmit: ingest, clears: true, children: [
             /* @__PURE__ */ jsxs6("label", { class: "field", children: [
               /* @__PURE__ */ jsx7("span", { children: "Paste it" }),
               /* @__PURE__ */ jsx7("textarea", { name: "text", rows: 8, placeholder: EXAMPLE, disabled: !!file })
@@ -672,7 +780,7 @@ function AddView() {
         ] }),
         /* @__PURE__ */ jsxs6("details", { class: "card", children: [
           /* @__PURE__ */ jsx7("summary", { children: "Or state one fact" }),
-          /* @__PURE__ */ jsxs6(Form, { submit: "Add the fact", onSubmit: addFact, children: [
+          /* @__PURE__ */ jsxs6(Form, { submit: "Add the fact", onSubmit: addFact, clears: true, children: [
             /* @__PURE__ */ jsxs6("div", { class: "fields", children: [
               /* @__PURE__ */ jsx7(Field, { label: "Subject", name: "subject", hint: "Ana", required: true }),
               /* @__PURE__ */ jsx7(Field, { label: "Predicate", name: "predicate", hint: "works_at", required: true }),
@@ -701,7 +809,7 @@ function pastedName(text) {
 }
 function Report({ report }) {
   const problems = [...report.skipped, ...report.rejected];
-  return /* @__PURE__ */ jsxs6(Fragment, { children: [
+  return /* @__PURE__ */ jsxs6(Fragment2, { children: [
     /* @__PURE__ */ jsxs6("p", { class: "quiet", children: [
       counted(report.messages, "new message"),
       report.notes > 0 && `, ${counted(report.notes, "note")}`,
@@ -723,7 +831,7 @@ function Report({ report }) {
 }
 
 // src/parts/TimeDeck.tsx
-import { useEffect as useEffect7, useMemo as useMemo3, useState as useState8 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect9, useMemo as useMemo3, useState as useState8 } from "./vendor.js";
 
 // src/time/lens.ts
 function readLens(history2, asOf, knownAt) {
@@ -877,11 +985,11 @@ function range(first, next) {
 import { useMemo as useMemo2 } from "./vendor.js";
 
 // src/parts/width.ts
-import { useLayoutEffect, useRef as useRef3, useState as useState7 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect8, useRef as useRef5, useState as useState7 } from "./vendor.js";
 function useWidth() {
-  const ref = useRef3(null);
+  const ref = useRef5(null);
   const [width, setWidth] = useState7(0);
-  useLayoutEffect(() => {
+  useLayoutEffect8(() => {
     const measure = () => setWidth(ref.current?.clientWidth ?? 0);
     const observer = new ResizeObserver(measure);
     if (ref.current) observer.observe(ref.current);
@@ -944,7 +1052,7 @@ function ticksThatFit(stops, step) {
 }
 
 // src/parts/TimeDeck.tsx
-import { Fragment as Fragment2, jsx as jsx9, jsxs as jsxs8 } from "./vendor.js";
+import { Fragment as Fragment3, jsx as jsx9, jsxs as jsxs8 } from "./vendor.js";
 var PLAY_MS = 14e3;
 var LONGEST_STEP_MS = 600;
 function asOfWords(lens, zone) {
@@ -993,7 +1101,7 @@ function TimeDeck({ history: history2, lens }) {
 }
 function Readout(props) {
   const isValidTime = props.param === "as_of";
-  const label = /* @__PURE__ */ jsxs8(Fragment2, { children: [
+  const label = /* @__PURE__ */ jsxs8(Fragment3, { children: [
     /* @__PURE__ */ jsx9("small", { children: props.label }),
     /* @__PURE__ */ jsxs8("strong", { children: [
       props.words,
@@ -1010,7 +1118,7 @@ function Readout(props) {
       if (!calendarPeriod(date, props.zone)) throw new Error(`Write ${DATE_HINT}.`);
       jump(date);
     }
-    return /* @__PURE__ */ jsxs8(Fragment2, { children: [
+    return /* @__PURE__ */ jsxs8(Fragment3, { children: [
       /* @__PURE__ */ jsxs8("div", { class: "buttons", children: [
         /* @__PURE__ */ jsx9("button", { type: "button", onClick: () => jump(null), children: isValidTime ? "Today" : "Latest" }),
         isValidTime && /* @__PURE__ */ jsx9("button", { type: "button", onClick: () => jump("all"), children: "All time" })
@@ -1022,13 +1130,14 @@ function Readout(props) {
 function Play({ stops, index }) {
   const [isPlaying, setPlaying] = useState8(false);
   const isAtRest = stops[index]?.value === null || index === stops.length - 1;
-  useEffect7(() => {
+  const next = stops[index + 1]?.value ?? null;
+  useLayoutEffect9(() => {
     if (!isPlaying) return;
     if (isAtRest) return setPlaying(false);
-    const step = () => adjust({ as_of: stops[index + 1]?.value ?? null });
+    const step = () => adjust({ as_of: next });
     const timer = setTimeout(step, Math.min(LONGEST_STEP_MS, PLAY_MS / stops.length));
     return () => clearTimeout(timer);
-  }, [isPlaying, isAtRest, index, stops]);
+  }, [isPlaying, isAtRest, next]);
   function toggle() {
     if (!isPlaying && isAtRest) adjust({ as_of: stops[0]?.value ?? null });
     setPlaying(!isPlaying);
@@ -1038,7 +1147,7 @@ function Play({ stops, index }) {
 }
 
 // src/views/evidence/EvidencePanel.tsx
-import { useEffect as useEffect9, useRef as useRef5, useState as useState12 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect10, useState as useState12 } from "./vendor.js";
 
 // src/views/review/Conflict.tsx
 import { useState as useState9 } from "./vendor.js";
@@ -1120,35 +1229,36 @@ function Settle({ kept, losers, close }) {
 }
 
 // src/views/evidence/Edits.tsx
-import { useEffect as useEffect8, useRef as useRef4, useState as useState10 } from "./vendor.js";
+import { useState as useState10 } from "./vendor.js";
 import { jsx as jsx11, jsxs as jsxs10 } from "./vendor.js";
 var EDITS = ["Correct", "End", "Retract"];
 var CORRECTABLE = ["subject", "predicate", "object", "valid_from", "valid_to"];
 function Edits({ fact }) {
-  const { write } = useSpace();
+  const { id: space, write } = useSpace();
   const [edit, setEdit] = useState10(null);
-  const root = useRef4(null);
-  useEffect8(() => {
-    if (edit) root.current?.querySelector("input")?.focus();
-  }, [edit]);
-  const close = () => setEdit(null);
+  const close = () => setEdit((open) => open === edit ? null : open);
   async function send(operation, fields, done) {
     const { added } = await write(operation, { fact_id: fact.id, ...fields }, done);
     close();
-    adjust({ known_at: null });
-    return added;
+    if (!isShowing({ space, fact: fact.id })) return;
+    const isReplaced = operation === "correct" && !added.some(({ id }) => id === fact.id);
+    const object = fields.object ?? fact.object;
+    const successor = isReplaced ? added.find((one) => one.object === object) ?? added[0] : fact;
+    adjust({ known_at: null, fact: (successor ?? fact).id });
   }
   async function correct({ reason: reason2 = "", ...fields }) {
     const changed2 = CORRECTABLE.filter((name) => fields[name] !== (fact[name] ?? ""));
     if (!changed2.length) throw new Error("Nothing has been changed.");
     const changes = Object.fromEntries(changed2.map((name) => [name, fields[name] ?? ""]));
-    const added = await send("correct", { ...changes, ...filled({ reason: reason2 }) }, "Corrected.");
-    if (added.some(({ id }) => id === fact.id)) return;
-    const successor = added.find(({ object }) => object === fields.object) ?? added[0];
-    if (successor) adjust({ fact: successor.id });
+    await send("correct", { ...changes, ...filled({ reason: reason2 }) }, "Corrected.");
+  }
+  function end({ valid_to = "", reason: reason2 = "" }) {
+    if (!valid_to) throw new Error(`Write ${DATE_HINT}, or now.`);
+    const when = valid_to.toLowerCase() === "now" ? "" : valid_to;
+    return send("end", filled({ valid_to: when, reason: reason2 }), "Ended.");
   }
   const reason = /* @__PURE__ */ jsx11(Field, { label: "Reason (optional)", name: "reason" });
-  return /* @__PURE__ */ jsxs10("div", { ref: root, children: [
+  return /* @__PURE__ */ jsxs10("div", { children: [
     /* @__PURE__ */ jsx11("div", { class: "buttons", children: EDITS.map((name) => /* @__PURE__ */ jsx11(
       "button",
       {
@@ -1171,25 +1281,18 @@ function Edits({ fact }) {
       ] }),
       reason
     ] }),
-    edit === "End" && /* @__PURE__ */ jsxs10(
-      Form,
-      {
-        submit: "End the fact",
-        onSubmit: (f) => send("end", filled(f), "Ended."),
-        onCancel: close,
-        children: [
-          /* @__PURE__ */ jsx11(
-            Field,
-            {
-              label: "When it stopped being true (empty for now)",
-              name: "valid_to",
-              hint: DATE_HINT
-            }
-          ),
-          reason
-        ]
-      }
-    ),
+    edit === "End" && /* @__PURE__ */ jsxs10(Form, { submit: "End the fact", onSubmit: end, onCancel: close, children: [
+      /* @__PURE__ */ jsx11(
+        Field,
+        {
+          label: "When it stopped being true",
+          name: "valid_to",
+          hint: `${DATE_HINT}, or now`,
+          required: true
+        }
+      ),
+      reason
+    ] }),
     edit === "Retract" && /* @__PURE__ */ jsxs10(
       Form,
       {
@@ -1208,7 +1311,7 @@ function Edits({ fact }) {
 
 // src/views/evidence/Sources.tsx
 import { useState as useState11 } from "./vendor.js";
-import { Fragment as Fragment3, jsx as jsx12, jsxs as jsxs11 } from "./vendor.js";
+import { Fragment as Fragment4, jsx as jsx12, jsxs as jsxs11 } from "./vendor.js";
 var OPEN_AT_FIRST = 3;
 var MORE_TURNS = 5;
 var VERBS = { holds: "Stated", ended: "Ended", never: "Denied" };
@@ -1277,7 +1380,7 @@ function Thread(props) {
     const index = messages.findIndex(({ id }) => id === source.message_id);
     if (index < 0) return alone;
     const shown = messages.slice(Math.max(0, index - reach), index + reach + 1);
-    return /* @__PURE__ */ jsxs11(Fragment3, { children: [
+    return /* @__PURE__ */ jsxs11(Fragment4, { children: [
       shown.map(({ id, speaker, role, text }) => /* @__PURE__ */ jsx12(
         Turn,
         {
@@ -1317,40 +1420,35 @@ function Turn(props) {
 }
 
 // src/views/evidence/EvidencePanel.tsx
-import { Fragment as Fragment4, jsx as jsx13, jsxs as jsxs12 } from "./vendor.js";
+import { Fragment as Fragment5, jsx as jsx13, jsxs as jsxs12 } from "./vendor.js";
 function useEvidence(id) {
   const loaded = useRead("why", id ? { fact_id: id } : null);
   return loaded.data?.fact.id === id ? loaded : { ...loaded, data: void 0 };
 }
 function EvidencePanel({ id, evidence }) {
-  const back = useRef5(null);
-  useEffect9(() => {
-    const onKey = (event) => event.key === "Escape" && go({ fact: null });
-    back.current?.focus();
+  const ref = useFocusWithin(
+    ".back",
+    () => document.querySelector(`[data-fact="${CSS.escape(id)}"]`)
+  );
+  useLayoutEffect10(() => {
+    const onKey = (event) => event.key === "Escape" && !event.repeat && go({ fact: null });
     addEventListener("keydown", onKey);
-    return () => {
-      removeEventListener("keydown", onKey);
-      requestAnimationFrame(() => returnFocus(id));
-    };
-  }, [id]);
-  return /* @__PURE__ */ jsxs12("article", { class: "evidence", "aria-label": "Evidence", children: [
-    /* @__PURE__ */ jsxs12("a", { class: "back", ref: back, href: href({ fact: null }), children: [
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  return /* @__PURE__ */ jsxs12("article", { class: "evidence", "aria-label": "Evidence", ref, children: [
+    /* @__PURE__ */ jsxs12("a", { class: "back", href: href({ fact: null }), children: [
       /* @__PURE__ */ jsx13(Icon, { name: "back" }),
       " Back"
     ] }),
     /* @__PURE__ */ jsx13(Await, { loaded: evidence, what: "Reading the evidence", children: (data) => /* @__PURE__ */ jsx13(Body, { evidence: data }) })
   ] });
 }
-function returnFocus(fact) {
-  if (document.activeElement !== document.body) return;
-  document.querySelector(`[data-fact="${CSS.escape(fact)}"]`)?.focus();
-}
 function Body({ evidence }) {
   const { canWrite, zone } = useSpace();
   const { fact, replaced_by, replaces } = evidence;
   const stands = fact.superseded_at === null;
   const timeline = (id, name) => /* @__PURE__ */ jsx13("a", { href: href({ entity: id, fact: fact.id }, "timeline"), title: "See its timeline", children: /* @__PURE__ */ jsx13("bdi", { children: name }) });
-  return /* @__PURE__ */ jsxs12(Fragment4, { children: [
+  return /* @__PURE__ */ jsxs12(Fragment5, { children: [
     /* @__PURE__ */ jsxs12("h2", { class: "headline", children: [
       timeline(fact.subject_id, fact.subject),
       " ",
@@ -1371,7 +1469,7 @@ function Body({ evidence }) {
       "Why it ended: ",
       fact.end_reason
     ] }),
-    canWrite && stands && /* @__PURE__ */ jsx13(Edits, { fact }, fact.commit),
+    canWrite && stands && /* @__PURE__ */ jsx13(Edits, { fact }),
     stands && fact.conflicts_with.length > 0 && /* @__PURE__ */ jsx13("h3", { children: "In conflict" }),
     stands && fact.conflicts_with.map((id) => /* @__PURE__ */ jsx13(Conflict, { ids: [fact.id, id] }, id)),
     /* @__PURE__ */ jsx13(Sources, { title: "Why it is believed", sources: evidence.sources, isPast: !stands }),
@@ -1425,13 +1523,13 @@ function Markdown({ path }) {
 }
 
 // src/views/graph/AskPanel.tsx
-import { useEffect as useEffect10, useState as useState13 } from "./vendor.js";
-import { Fragment as Fragment5, jsx as jsx14, jsxs as jsxs13 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect11, useState as useState13 } from "./vendor.js";
+import { Fragment as Fragment6, jsx as jsx14, jsxs as jsxs13 } from "./vendor.js";
 function AskPanel({ question, questions }) {
   const { answer, hits } = questions;
   const [draft, setDraft] = useState13(question);
-  useEffect10(() => setDraft(question), [question]);
-  return /* @__PURE__ */ jsxs13(Fragment5, { children: [
+  useLayoutEffect11(() => setDraft(question), [question]);
+  return /* @__PURE__ */ jsxs13(Fragment6, { children: [
     /* @__PURE__ */ jsxs13(
       "form",
       {
@@ -1458,9 +1556,9 @@ function AskPanel({ question, questions }) {
       }
     ),
     question ? /* @__PURE__ */ jsxs13("div", { "aria-live": "polite", children: [
-      /* @__PURE__ */ jsx14(Await, { loaded: answer, what: "Asking", children: (data) => /* @__PURE__ */ jsx14(Answered, { answer: data }) }),
+      /* @__PURE__ */ jsx14(Await, { loaded: withoutStale(answer), what: "Asking", children: (data) => /* @__PURE__ */ jsx14(Answered, { answer: data }) }),
       /* @__PURE__ */ jsx14("h3", { children: "Search results" }),
-      /* @__PURE__ */ jsx14(Await, { loaded: hits, what: "Searching", children: ({ items, notice }) => /* @__PURE__ */ jsxs13(Fragment5, { children: [
+      /* @__PURE__ */ jsx14(Await, { loaded: withoutStale(hits), what: "Searching", children: ({ items, notice }) => /* @__PURE__ */ jsxs13(Fragment6, { children: [
         !items.length && /* @__PURE__ */ jsx14("p", { class: "quiet", children: "Nothing matches those words at this time." }),
         items.map((hit, n) => /* @__PURE__ */ jsx14(Found, { hit }, `${n} ${hit.text}`)),
         notice && /* @__PURE__ */ jsx14("small", { children: notice })
@@ -1470,7 +1568,7 @@ function AskPanel({ question, questions }) {
 }
 function Answered({ answer }) {
   const words = answer.text.split("\n").filter((line) => !line.startsWith("- [")).join("\n");
-  return /* @__PURE__ */ jsxs13(Fragment5, { children: [
+  return /* @__PURE__ */ jsxs13(Fragment6, { children: [
     /* @__PURE__ */ jsx14("p", { class: answer.answered ? "answer" : "answer unknown", children: words }),
     /* @__PURE__ */ jsx14(FactList, { facts: answer.facts }),
     answer.via.length > 0 && /* @__PURE__ */ jsx14("h3", { children: "By way of" }),
@@ -1507,7 +1605,7 @@ function Found({ hit }) {
 
 // src/views/graph/Canvas.tsx
 import cytoscape from "./vendor.js";
-import { useLayoutEffect as useLayoutEffect2, useRef as useRef6, useState as useState14 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect12, useRef as useRef6, useState as useState14 } from "./vendor.js";
 
 // src/views/graph/layout.ts
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from "./vendor.js";
@@ -1832,7 +1930,7 @@ function classesOf(history2, seen, lens, focus) {
 }
 
 // src/views/graph/Canvas.tsx
-import { Fragment as Fragment6, jsx as jsx15, jsxs as jsxs14 } from "./vendor.js";
+import { Fragment as Fragment7, jsx as jsx15, jsxs as jsxs14 } from "./vendor.js";
 var MARGIN = 22;
 var ZOOM_STEP = 1.3;
 function Canvas(props) {
@@ -1843,7 +1941,7 @@ function Canvas(props) {
   latest.current = props;
   const [cy, setCy] = useState14(null);
   const theme2 = useTheme();
-  useLayoutEffect2(() => {
+  useLayoutEffect12(() => {
     const made = cytoscape({
       container: container.current,
       minZoom: 0.15,
@@ -1855,16 +1953,16 @@ function Canvas(props) {
     setCy(made);
     return () => made.destroy();
   }, []);
-  useLayoutEffect2(() => {
+  useLayoutEffect12(() => {
     cy?.style(stylesheet());
   }, [cy, theme2]);
-  useLayoutEffect2(() => {
+  useLayoutEffect12(() => {
     if (cy) fill(cy, history2, places.current);
   }, [cy, history2]);
-  useLayoutEffect2(() => {
+  useLayoutEffect12(() => {
     if (cy) mark(cy, classes);
   }, [cy, classes]);
-  return /* @__PURE__ */ jsxs14(Fragment6, { children: [
+  return /* @__PURE__ */ jsxs14(Fragment7, { children: [
     /* @__PURE__ */ jsx15("div", { class: "canvas", ref: container, role: "img", "aria-label": props.description }),
     /* @__PURE__ */ jsxs14("div", { class: "zoom", children: [
       /* @__PURE__ */ jsx15(IconButton, { name: "plus", label: "Zoom in", onClick: () => cy && zoom(cy, ZOOM_STEP) }),
@@ -1956,7 +2054,7 @@ function useEntityHistory(nameOrId) {
 }
 
 // src/views/graph/FactsPanel.tsx
-import { Fragment as Fragment7, jsx as jsx16, jsxs as jsxs15 } from "./vendor.js";
+import { Fragment as Fragment8, jsx as jsx16, jsxs as jsxs15 } from "./vendor.js";
 var FIRST_ROWS = 20;
 var GROUPS = ["Since corrected", "In conflict", "Began", "Ended", "True"];
 function FactsPanel(props) {
@@ -1974,7 +2072,7 @@ function FactsPanel(props) {
     title: title === "True" ? `True \xB7 ${when}` : title,
     rows: seen.filter((one) => groupOf(one, lens) === title).sort(latestFirst)
   })).filter(({ rows }) => rows.length);
-  return /* @__PURE__ */ jsxs15(Fragment7, { children: [
+  return /* @__PURE__ */ jsxs15(Fragment8, { children: [
     groups.map(({ title, rows }) => /* @__PURE__ */ jsxs15("section", { children: [
       /* @__PURE__ */ jsxs15("h3", { children: [
         title,
@@ -2015,12 +2113,12 @@ function EntityPanel(props) {
   const { id, lens, opened } = props;
   const isOpen = opened.includes(id);
   const toggle = () => go({ open: isOpen ? opened.filter((one) => one !== id) : [...opened, id] });
-  return /* @__PURE__ */ jsxs15(Fragment7, { children: [
+  return /* @__PURE__ */ jsxs15(Fragment8, { children: [
     /* @__PURE__ */ jsxs15("a", { class: "back", href: href({ entity: null }), children: [
       /* @__PURE__ */ jsx16(Icon, { name: "back" }),
       " All facts"
     ] }),
-    /* @__PURE__ */ jsx16(Await, { loaded: useEntityHistory(id), what: "Reading its facts", children: ({ entity, history: history2 }) => entity ? /* @__PURE__ */ jsxs15(Fragment7, { children: [
+    /* @__PURE__ */ jsx16(Await, { loaded: useEntityHistory(id), what: "Reading its facts", children: ({ entity, history: history2 }) => entity ? /* @__PURE__ */ jsxs15(Fragment8, { children: [
       /* @__PURE__ */ jsx16("h2", { class: "headline", children: /* @__PURE__ */ jsx16("bdi", { children: entity.name }) }),
       /* @__PURE__ */ jsx16("p", { class: "quiet", children: [entity.type, counted(entity.neighbors, "neighbour"), ...entity.aliases].filter(Boolean).join(" \xB7 ") }),
       /* @__PURE__ */ jsxs15("div", { class: "buttons", children: [
@@ -2038,13 +2136,14 @@ function EntityPanel(props) {
 }
 
 // src/parts/EntityPicker.tsx
-import { useId, useState as useState16 } from "./vendor.js";
+import { useId, useLayoutEffect as useLayoutEffect13, useState as useState16 } from "./vendor.js";
 import { jsx as jsx17, jsxs as jsxs16 } from "./vendor.js";
 var MOST_OPTIONS = 8;
 function EntityPicker(props) {
   const id = useId();
   const [typed, setTyped] = useState16(null);
   const [active, setActive] = useState16(0);
+  const [isEager, setEager] = useState16(false);
   const wanted = typed?.trim().toLowerCase() ?? "";
   const like = useSettled(wanted);
   const found = useRead("entities", like ? { like } : null);
@@ -2057,9 +2156,16 @@ function EntityPicker(props) {
     setTyped(null);
     props.onPick(entity);
   }
+  useLayoutEffect13(() => {
+    if (!isEager || isWaiting) return;
+    setEager(false);
+    pick2(options[0]);
+  }, [isEager, isWaiting]);
   function onKeyDown(event) {
+    if (event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[event.key];
     if (step !== void 0 && options.length) setActive((active + step) % options.length);
+    else if (event.key === "Enter" && !options.length) setEager(!!wanted);
     else if (event.key === "Enter") pick2(options[active]);
     else if (event.key === "Escape" && typed) setTyped(null);
     else return;
@@ -2084,9 +2190,10 @@ function EntityPicker(props) {
         onInput: (event) => {
           setTyped(event.currentTarget.value);
           setActive(0);
+          setEager(false);
         },
         onKeyDown,
-        onBlur: () => setTyped(null)
+        onBlur: () => isEager || setTyped(null)
       }
     ),
     /* @__PURE__ */ jsx17("div", { class: "popover", role: "listbox", id, "aria-label": props.label, hidden: !options.length, children: options.map((entity, n) => /* @__PURE__ */ jsxs16(
@@ -2113,7 +2220,7 @@ function EntityPicker(props) {
 }
 
 // src/views/graph/PathPanel.tsx
-import { Fragment as Fragment8, jsx as jsx18, jsxs as jsxs17 } from "./vendor.js";
+import { Fragment as Fragment9, jsx as jsx18, jsxs as jsxs17 } from "./vendor.js";
 function PathPanel(props) {
   const { history: history2, params } = props;
   const picker = (end, label) => {
@@ -2131,12 +2238,12 @@ function PathPanel(props) {
       )
     ] });
   };
-  return /* @__PURE__ */ jsxs17(Fragment8, { children: [
+  return /* @__PURE__ */ jsxs17(Fragment9, { children: [
     /* @__PURE__ */ jsxs17("div", { class: "form", children: [
       picker("from", "From"),
       picker("to", "To")
     ] }),
-    params.has("from") && params.has("to") ? /* @__PURE__ */ jsx18(Await, { loaded: props.paths, what: "Looking for a path", children: ({ items, next_cursor }) => /* @__PURE__ */ jsxs17("div", { "aria-live": "polite", children: [
+    params.has("from") && params.has("to") ? /* @__PURE__ */ jsx18(Await, { loaded: withoutStale(props.paths), what: "Looking for a path", children: ({ items, next_cursor }) => /* @__PURE__ */ jsxs17("div", { "aria-live": "polite", children: [
       items.map(({ entities, facts }) => /* @__PURE__ */ jsxs17("section", { children: [
         /* @__PURE__ */ jsx18("h3", { children: counted(facts.length, "hop") }),
         /* @__PURE__ */ jsx18("p", { class: "route", children: entities.join(" \u2192 ") }),
@@ -2162,8 +2269,9 @@ function useQuestions(params) {
   const predicates = params.getAll("only");
   const { api, writes } = useSpace();
   const answer = useLoad(
-    question && JSON.stringify([question, times, writes]),
-    (signal) => api.get("ask", { question, ...times }, signal)
+    question && JSON.stringify([question, times]),
+    (signal) => api.get("ask", { question, ...times }, signal),
+    writes
   );
   const hits = useRead("search", question ? { query: question, ...times } : null);
   const paths = useRead(
@@ -2182,11 +2290,11 @@ function useQuestions(params) {
 }
 
 // src/views/graph/Toolbar.tsx
-import { Fragment as Fragment9, jsx as jsx19, jsxs as jsxs18 } from "./vendor.js";
+import { Fragment as Fragment10, jsx as jsx19, jsxs as jsxs18 } from "./vendor.js";
 function Toolbar({ history: history2, only }) {
   const predicates = [.../* @__PURE__ */ new Set([...Object.keys(history2.phrases), ...only])].sort();
   const toggle = (name) => adjust({ only: only.includes(name) ? only.filter((one) => one !== name) : [...only, name] });
-  const label = /* @__PURE__ */ jsxs18(Fragment9, { children: [
+  const label = /* @__PURE__ */ jsxs18(Fragment10, { children: [
     /* @__PURE__ */ jsx19(Icon, { name: "filter" }),
     " ",
     only.length ? counted(only.length, "predicate") : "All predicates"
@@ -2219,7 +2327,7 @@ function Toolbar({ history: history2, only }) {
 }
 
 // src/views/graph/GraphView.tsx
-import { Fragment as Fragment10, jsx as jsx20, jsxs as jsxs19 } from "./vendor.js";
+import { Fragment as Fragment11, jsx as jsx20, jsxs as jsxs19 } from "./vendor.js";
 var CENTRAL = 60;
 var MOST_CENTRAL = 480;
 var MOST_CITED = 60;
@@ -2252,9 +2360,15 @@ function GraphView() {
     entities,
     around: params.getAll("open")
   });
-  return /* @__PURE__ */ jsxs19(Fragment10, { children: [
+  return /* @__PURE__ */ jsxs19(Fragment11, { children: [
     /* @__PURE__ */ jsx20("h1", { class: "unseen", children: "Graph" }),
-    /* @__PURE__ */ jsx20(Await, { loaded, what: "Drawing the graph", children: (history2) => history2.entity_count ? /* @__PURE__ */ jsx20(Workspace, { ...{ history: history2, params, questions, evidence, lit, central } }) : /* @__PURE__ */ jsx20(EmptySpace, {}) })
+    /* @__PURE__ */ jsx20(Await, { loaded, what: "Drawing the graph", children: (history2) => history2.entity_count ? /* @__PURE__ */ jsx20(
+      Workspace,
+      {
+        ...{ history: history2, params, questions, evidence, lit, central },
+        isBusy: loaded.loading
+      }
+    ) : /* @__PURE__ */ jsx20(EmptySpace, {}) })
   ] });
 }
 function Workspace(props) {
@@ -2299,7 +2413,7 @@ function Workspace(props) {
         }
       ) }),
       /* @__PURE__ */ jsxs19("div", { class: "caption", children: [
-        /* @__PURE__ */ jsx20(Extent, { history: history2, seen, central: props.central }),
+        /* @__PURE__ */ jsx20(Extent, { history: history2, seen, central: props.central, isBusy: props.isBusy }),
         /* @__PURE__ */ jsx20(Legend, { marks: lens.isPast ? [...MARKS, ...PAST_MARKS] : MARKS })
       ] })
     ] }),
@@ -2318,10 +2432,11 @@ function Workspace(props) {
     ] })
   ] });
 }
-function Extent({ history: history2, seen, central }) {
+function Extent(props) {
+  const { history: history2, seen, central } = props;
   const left = history2.entity_count - history2.entities.length;
   const facts = seen.filter(({ mark: mark2 }) => mark2 !== "learned").length;
-  return /* @__PURE__ */ jsxs19("p", { class: "extent", children: [
+  return /* @__PURE__ */ jsxs19("p", { class: "extent", "aria-busy": props.isBusy, children: [
     counted(facts, "fact"),
     " about ",
     counted(history2.entities.length, "entity", "entities"),
@@ -2394,8 +2509,8 @@ function AuditDownload() {
 }
 
 // src/views/health/Jobs.tsx
-import { useEffect as useEffect11 } from "./vendor.js";
-import { Fragment as Fragment11, jsx as jsx22, jsxs as jsxs21 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect14 } from "./vendor.js";
+import { Fragment as Fragment12, jsx as jsx22, jsxs as jsxs21 } from "./vendor.js";
 var STATUSES = ["failed", "running", "pending", "done"];
 var EACH_STATUS = 10;
 var POLL_MS = 2e3;
@@ -2403,19 +2518,22 @@ function Jobs() {
   const { api, canWrite, revision, zone } = useSpace();
   const action = useAction();
   const loaded = useLoad(
-    String(revision),
+    "jobs",
     (signal) => Promise.all(
-      STATUSES.map((status) => api.get("jobs", { status, limit: EACH_STATUS }, signal))
-    )
+      STATUSES.map(
+        (status) => api.get("jobs", { status, limit: EACH_STATUS }, signal)
+      )
+    ),
+    revision
   );
   const jobs = [
     ...new Map(loaded.data?.flatMap(({ items }) => items).map((j) => [j.id, j])).values()
   ];
   const isWorking = jobs.some(({ status }) => status === "running" || status === "pending");
-  useEffect11(() => {
+  useLayoutEffect14(() => {
     const timer = isWorking ? setTimeout(loaded.retry, POLL_MS) : 0;
     return () => clearTimeout(timer);
-  }, [isWorking, loaded.data]);
+  }, [isWorking, loaded.data, loaded.error]);
   const retry = (job_id) => action.run(() => api.post("retry_job", { job_id }).then(loaded.retry));
   return /* @__PURE__ */ jsxs21("section", { class: "card", children: [
     /* @__PURE__ */ jsxs21("header", { children: [
@@ -2423,7 +2541,7 @@ function Jobs() {
       canWrite && jobs.filter(({ status }) => status === "failed").length > 1 && /* @__PURE__ */ jsx22("button", { type: "button", onClick: () => retry(), children: "Retry all" })
     ] }),
     /* @__PURE__ */ jsx22(Failure, { error: action.error }),
-    /* @__PURE__ */ jsx22(Await, { loaded, what: "Listing jobs", children: (pages) => /* @__PURE__ */ jsxs21(Fragment11, { children: [
+    /* @__PURE__ */ jsx22(Await, { loaded, what: "Listing jobs", children: (pages) => /* @__PURE__ */ jsxs21(Fragment12, { children: [
       !jobs.length && /* @__PURE__ */ jsx22("p", { class: "quiet", children: "No job is waiting, running or recently done." }),
       jobs.map((job) => /* @__PURE__ */ jsxs21("div", { class: "item spread", children: [
         /* @__PURE__ */ jsxs21("div", { children: [
@@ -2452,7 +2570,7 @@ function Jobs() {
 }
 
 // src/views/health/HealthView.tsx
-import { Fragment as Fragment12, jsx as jsx23, jsxs as jsxs22 } from "./vendor.js";
+import { Fragment as Fragment13, jsx as jsx23, jsxs as jsxs22 } from "./vendor.js";
 function HealthView() {
   return /* @__PURE__ */ jsxs22("div", { class: "page", children: [
     /* @__PURE__ */ jsx23("h1", { children: "Health" }),
@@ -2490,7 +2608,7 @@ function Verify() {
         ". ",
         notices.join(" ")
       ] }),
-      head && /* @__PURE__ */ jsxs22(Fragment12, { children: [
+      head && /* @__PURE__ */ jsxs22(Fragment13, { children: [
         /* @__PURE__ */ jsxs22("h3", { children: [
           "Hash of commit ",
           commit
@@ -2510,7 +2628,7 @@ function Doctor() {
     /* @__PURE__ */ jsx23("h2", { children: "The doctor\u2019s findings" }),
     /* @__PURE__ */ jsx23(Await, { loaded: useRead("doctor"), what: "Examining", children: ({ findings, counts }) => {
       const more = Object.values(counts).reduce((a, b) => a + b, 0) - findings.length;
-      return /* @__PURE__ */ jsxs22(Fragment12, { children: [
+      return /* @__PURE__ */ jsxs22(Fragment13, { children: [
         !findings.length && /* @__PURE__ */ jsx23("p", { class: "quiet", children: "Nothing needs attention." }),
         findings.map((finding) => /* @__PURE__ */ jsx23(Found2, { finding }, finding.command + finding.message)),
         more > 0 && /* @__PURE__ */ jsxs22("small", { children: [
@@ -2539,7 +2657,7 @@ function Found2({ finding }) {
 
 // src/views/review/Duplicates.tsx
 import { useState as useState17 } from "./vendor.js";
-import { Fragment as Fragment13, jsx as jsx24, jsxs as jsxs23 } from "./vendor.js";
+import { Fragment as Fragment14, jsx as jsx24, jsxs as jsxs23 } from "./vendor.js";
 var MOST_PAIRS = 20;
 var MOST_PREVIEWED = 8;
 function Duplicates() {
@@ -2558,7 +2676,7 @@ function Duplicates() {
       /* @__PURE__ */ jsx24("bdi", { children: merged.into.name }),
       "."
     ] }) }),
-    /* @__PURE__ */ jsx24(Await, { loaded: found, what: "Comparing names", children: ({ items, next_cursor }) => /* @__PURE__ */ jsxs23(Fragment13, { children: [
+    /* @__PURE__ */ jsx24(Await, { loaded: found, what: "Comparing names", children: ({ items, next_cursor }) => /* @__PURE__ */ jsxs23(Fragment14, { children: [
       !items.length && /* @__PURE__ */ jsx24("p", { class: "quiet", children: "No two entities look like one." }),
       items.map((pair) => /* @__PURE__ */ jsxs23("div", { class: "item", children: [
         /* @__PURE__ */ jsx24(Name, { entity: pair.entity }),
@@ -2603,7 +2721,7 @@ function Merge({ entity, into, onMerged }) {
     await write("merge", { ...ids, ...filled(fields) }, "Merged.");
     if (pair) onMerged(pair);
   }
-  return /* @__PURE__ */ jsxs23(Fragment13, { children: [
+  return /* @__PURE__ */ jsxs23(Fragment14, { children: [
     /* @__PURE__ */ jsx24("div", { class: "buttons", children: [
       { entity, into },
       { entity: into, into: entity }
@@ -2621,7 +2739,7 @@ function Merge({ entity, into, onMerged }) {
       one.into.id
     )) }),
     pair && /* @__PURE__ */ jsxs23(Form, { submit: "Merge", onSubmit: merge, onCancel: () => setPair(null), children: [
-      /* @__PURE__ */ jsx24(Await, { loaded: preview, what: "Working out what would change", children: ({ added }) => /* @__PURE__ */ jsxs23("div", { children: [
+      /* @__PURE__ */ jsx24(Await, { loaded: withoutStale(preview), what: "Working out what would change", children: ({ added }) => /* @__PURE__ */ jsxs23("div", { children: [
         /* @__PURE__ */ jsxs23("p", { class: "quiet", children: [
           "This changes ",
           counted(added.length, "fact"),
@@ -2630,12 +2748,12 @@ function Merge({ entity, into, onMerged }) {
         /* @__PURE__ */ jsx24("ul", { children: added.slice(0, MOST_PREVIEWED).map((fact) => /* @__PURE__ */ jsx24("li", { children: /* @__PURE__ */ jsx24(Triple, { ...fact }) }, fact.id)) })
       ] }) }),
       /* @__PURE__ */ jsx24(Field, { label: "Reason (optional)", name: "reason" })
-    ] })
+    ] }, pair.into.id)
   ] });
 }
 
 // src/views/review/ReviewView.tsx
-import { Fragment as Fragment14, jsx as jsx25, jsxs as jsxs24 } from "./vendor.js";
+import { Fragment as Fragment15, jsx as jsx25, jsxs as jsxs24 } from "./vendor.js";
 function ReviewView() {
   return /* @__PURE__ */ jsxs24("div", { class: "page narrow", children: [
     /* @__PURE__ */ jsx25("h1", { children: "What needs a person\u2019s eye" }),
@@ -2650,7 +2768,7 @@ function Conflicts({ diagnosis }) {
   const conflicts = diagnosis.findings.filter(({ kind }) => kind === "conflict");
   const more = (diagnosis.counts.conflict ?? 0) - conflicts.length;
   if (!conflicts.length) return /* @__PURE__ */ jsx25("p", { class: "quiet", children: "No two facts contradict each other." });
-  return /* @__PURE__ */ jsxs24(Fragment14, { children: [
+  return /* @__PURE__ */ jsxs24(Fragment15, { children: [
     conflicts.map(({ fact_ids: [one = "", other = ""] }) => /* @__PURE__ */ jsx25("div", { class: "item", children: /* @__PURE__ */ jsx25(Conflict, { ids: [one, other], view: "graph" }) }, one + other)),
     more > 0 && /* @__PURE__ */ jsxs24("small", { children: [
       counted(more, "more conflict"),
@@ -2660,8 +2778,8 @@ function Conflicts({ diagnosis }) {
 }
 
 // src/views/Spaces.tsx
-import { useEffect as useEffect12, useState as useState18 } from "./vendor.js";
-import { Fragment as Fragment15, jsx as jsx26, jsxs as jsxs25 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect15, useState as useState18 } from "./vendor.js";
+import { Fragment as Fragment16, jsx as jsx26, jsxs as jsxs25 } from "./vendor.js";
 function FirstSpace({ session }) {
   return /* @__PURE__ */ jsx26("div", { class: "centred", children: /* @__PURE__ */ jsxs25("div", { class: "card sign-in", children: [
     /* @__PURE__ */ jsx26("h1", { children: "Choose a space" }),
@@ -2676,8 +2794,9 @@ function SpaceList(props) {
     prefix,
     (signal) => api.get("spaces", { prefix, limit: 50 }, signal)
   );
-  const only = !typed && spaces.data?.items.length === 1 ? spaces.data.items[0]?.id : void 0;
-  useEffect12(() => {
+  const isEverySpace = !typed && !prefix && !spaces.loading;
+  const only = isEverySpace && spaces.data?.items.length === 1 ? spaces.data.items[0]?.id : void 0;
+  useLayoutEffect15(() => {
     if (props.opensTheOnlyOne && only) adjust({ space: only });
   }, [props.opensTheOnlyOne, only]);
   const row = (id, note) => /* @__PURE__ */ jsx26("li", { children: /* @__PURE__ */ jsxs25("a", { href: spaceHref(id), onClick: props.onPick, children: [
@@ -2690,7 +2809,7 @@ function SpaceList(props) {
       /* @__PURE__ */ jsx26("span", { children: me.role === "reader" ? "Find a space" : "Find a space, or name a new one" }),
       /* @__PURE__ */ jsx26("input", { value: typed, onInput: (event) => setTyped(event.currentTarget.value) })
     ] }),
-    /* @__PURE__ */ jsx26(Await, { loaded: spaces, what: "Listing spaces", children: ({ items, next_cursor }) => /* @__PURE__ */ jsxs25(Fragment15, { children: [
+    /* @__PURE__ */ jsx26(Await, { loaded: spaces, what: "Listing spaces", children: ({ items, next_cursor }) => /* @__PURE__ */ jsxs25(Fragment16, { children: [
       /* @__PURE__ */ jsxs25("ul", { class: "options", children: [
         items.map(({ id, role }) => row(id, role)),
         prefix && mayWrite(me, prefix) && !items.some(({ id }) => id === prefix) && row(prefix, "new space")
@@ -2924,7 +3043,7 @@ function Timeline({ id, params }) {
 }
 
 // src/Shell.tsx
-import { Fragment as Fragment16, jsx as jsx29, jsxs as jsxs28 } from "./vendor.js";
+import { Fragment as Fragment17, jsx as jsx29, jsxs as jsxs28 } from "./vendor.js";
 var VIEWS = [
   { id: "graph", title: "Graph", View: GraphView },
   { id: "timeline", title: "Timeline", View: TimelineView },
@@ -2938,16 +3057,16 @@ function Shell({ session, onSignOut }) {
   const views = VIEWS.filter(({ writes }) => space && (!writes || mayWrite(session.me, space)));
   const open = views.find(({ id }) => id === view);
   const main = useRef7(null);
-  useEffect13(() => {
+  useLayoutEffect16(() => {
     document.title = [open?.title, space, "Hitherto"].filter(Boolean).join(" \xB7 ");
   }, [open, space]);
-  const spaceLabel = /* @__PURE__ */ jsxs28(Fragment16, { children: [
+  const spaceLabel = /* @__PURE__ */ jsxs28(Fragment17, { children: [
     /* @__PURE__ */ jsx29("span", { class: "unseen", children: "Space: " }),
     /* @__PURE__ */ jsx29("bdi", { children: space }),
     " ",
     /* @__PURE__ */ jsx29(Icon, { name: "down" })
   ] });
-  return /* @__PURE__ */ jsxs28(Fragment16, { children: [
+  return /* @__PURE__ */ jsxs28(Fragment17, { children: [
     /* @__PURE__ */ jsxs28("header", { class: "top", children: [
       /* @__PURE__ */ jsx29("button", { type: "button", class: "skip", onClick: () => main.current?.focus(), children: "Skip to content" }),
       /* @__PURE__ */ jsxs28("span", { class: "brand", children: [
@@ -3027,7 +3146,7 @@ function App({ handover: handover2 }) {
     setRefusal(`This sign-in link works only once. ${messageOf(error)}`);
   }
   const resumed = useLoad("once", resume);
-  useEffect14(() => {
+  useLayoutEffect17(() => {
     if (!session) document.title = "Hitherto";
   }, [session]);
   if (session) return /* @__PURE__ */ jsx31(Shell, { session, onSignOut: () => signOut() });
