@@ -32,7 +32,6 @@ def test_a_shared_value_is_a_leaf_and_no_step(index, open_graph):
     assert graph.neighbors(EVER, ANA, 3) == [own]
     assert graph.paths(EVER, ANA, BEN) == graph.links(EVER) == []
     assert graph.facts(EVER, None, None, 99, object_is_value=True) == [own, other]
-    assert graph.nearby(EVER, [ANA], 2, 10) == {ANA: 0}
 
 
 def test_a_path_to_a_hub_does_not_expand_it(index, open_graph, monkeypatch):
@@ -65,16 +64,3 @@ def test_a_limit_names_its_setting_and_spares_plain_reads(index, open_graph, set
     with pytest.raises(LimitExceeded, match=setting):
         graph.paths(EVER, ANA, BEN, 3)
     assert graph.facts(EVER, ANA) == graph.history(EVER, ANA) == entries
-
-
-def test_nearby_counts_hops_in_time_and_keeps_the_latest_under_its_cap(index, open_graph):
-    index.add(ANA, WORKS_AT, ACME)
-    index.add(ANA, WORKS_AT, BRIO, 0, 5)
-    index.add(BEN, WORKS_AT, ACME)
-    index.add(CY, WORKS_AT, ACME)
-    index.commit_to(graph := open_graph())
-    now = Lens(1, Period(9, 9))
-    assert graph.nearby(now, [ANA], 2, 10) == {ANA: 0, ACME: 1, BEN: 2, CY: 2}
-    assert graph.nearby(now, [ANA], 2, 3) == {ANA: 0, ACME: 1, CY: 2}
-    assert graph.nearby(now, [ANA, 77], 1, 1000) == {ANA: 0, 77: 0, ACME: 1}
-    assert graph.nearby(now, [], 2, 10) == {}

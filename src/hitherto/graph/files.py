@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 # Raise it when the tables change.
-FORMAT = 1
+FORMAT = 2
 
 
 class GraphFiles:

@@ -2,7 +2,6 @@
 
 import sqlite3
 import weakref
-from collections.abc import Iterable
 from pathlib import Path
 
 from hitherto.graph.lens import Direction, Lens
@@ -100,23 +99,6 @@ class Graph:
         """
         traversal = self._traversal(lens, predicates, together)
         return traversal.paths(source, target, max_hops, direction, limit)
-
-    def nearby(self, lens: Lens, entities: Iterable[int], depth: int, cap: int) -> dict[int, int]:
-        """Hops to the entities given (0) and those around them, until there are `cap` in all.
-
-        It reads a bounded number of facts, the latest first, so it may miss some beside a hub.
-        """
-        queries = self._queries(lens)
-        hops = dict.fromkeys(entities, 0)
-        for hop in range(depth):
-            if len(hops) >= cap:
-                break
-            frontier = sorted(entity for entity, away in hops.items() if away == hop)
-            for entity in queries.adjacent(frontier, 2 * cap):
-                hops.setdefault(entity, hop + 1)
-                if len(hops) >= cap:
-                    break
-        return hops
 
     def _queries(self, lens: Lens) -> Queries:
         return Queries(self._store.run, lens)

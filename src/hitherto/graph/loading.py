@@ -1,8 +1,4 @@
-"""Copy SQLite's `versions` into the engine: all of them, or what has changed.
-
-Each version is an edge. A value is no node: its version loops on the subject, marked `is_value`.
-An edge repeats its ends as properties, so that no read has to join the node table.
-"""
+"""Copy SQLite's `versions` into the engine: all of them, or what has changed."""
 
 import glob
 import sqlite3
@@ -11,28 +7,14 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hitherto.graph.edges import COLUMNS, FIELDS, PROPERTIES, Row, edges_of
 from hitherto.graph.engine import Engine
 from hitherto.timeline.bounds import FOREVER
 
-PROPERTIES = (
-    "entry",
-    "since",
-    "until",
-    "subject",
-    "predicate",
-    "object",
-    "is_value",
-    "start_earliest",
-    "start_latest",
-    "end_earliest",
-    "end_latest",
-)
-_FIELDS = ("source", "target", *PROPERTIES)
-_ADDED = f"""
-    SELECT subject, CASE WHEN is_value THEN subject ELSE object END, {", ".join(PROPERTIES)}
-    FROM versions WHERE entry > ? ORDER BY entry"""
+_ADDED = f"SELECT {', '.join(COLUMNS)} FROM versions WHERE entry > ? ORDER BY entry"
 _SUPERSEDED = f"""
-    SELECT subject, entry, until FROM versions INDEXED BY versions_by_until
+    SELECT subject, iif(is_value, subject, object), entry, until
+    FROM versions INDEXED BY versions_by_until
     WHERE until > ? AND until < {FOREVER} AND entry <= ?"""
 
 _CREATE = f"""
@@ -40,17 +22,15 @@ _CREATE = f"""
     CREATE (a)-[:Version {{{", ".join(f"{name}: ${name}" for name in PROPERTIES)}}}]->(b)"""
 # One row a statement: a SET that starts from several nodes can trip an assertion in Kuzu.
 _SUPERSEDE = """
-    MATCH (a:Entity {id: $subject})-[r:Version]->(b:Entity) WHERE r.entry = $entry
+    MATCH (a:Entity {id: $source})-[r:Version]->(b:Entity) WHERE r.entry = $entry
     HINT (a JOIN r) JOIN b SET r.until = $until"""
 
-# A statement for each row is quicker than COPY up to this many rows.
-FEW_ROWS = 24
+# A statement for each edge is quicker than COPY up to this many versions.
+FEW_ROWS = 16
 # COPY into a node table takes 30 ms however little it copies.
 FEW_NODES = 5000
-# A reload takes as long as one statement for each this many versions.
-_VERSIONS_A_STATEMENT = 128
-
-Row = tuple[int, ...]
+# Superseding one version takes as long as reloading this many.
+_RELOADED_MEANWHILE = 160
 
 
 class Position(NamedTuple):
@@ -63,7 +43,7 @@ class Position(NamedTuple):
 
 
 class Delta(NamedTuple):
-    """What happened after a position: whole rows, and (subject, entry, until)."""
+    """What happened after a position: whole rows, and (both ends, entry, until)."""
 
     added: list[Row]
     superseded: list[Row]
@@ -81,11 +61,11 @@ def measure(db: sqlite3.Connection, epoch: str, commit: int) -> Position:
 
 def read_delta(db: sqlite3.Connection, held: Position, most: int) -> Delta | None:
     """None when more than `most` rows have changed, or a reload would be quicker."""
-    statements = min(most, 4 * FEW_ROWS + held.versions // _VERSIONS_A_STATEMENT)
+    few = min(most, 4 * FEW_ROWS + held.versions // _RELOADED_MEANWHILE)
     superseded = db.execute(
-        f"{_SUPERSEDED} LIMIT ?", (held.commit, held.last_entry, statements + 1)
+        f"{_SUPERSEDED} LIMIT ?", (held.commit, held.last_entry, few + 1)
     ).fetchall()
-    if len(superseded) > statements:
+    if len(superseded) > few:
         return None
     added = db.execute(f"{_ADDED} LIMIT ?", (held.last_entry, most + 1))
     delta = Delta(list(map(tuple, added)), superseded)
@@ -93,7 +73,7 @@ def read_delta(db: sqlite3.Connection, held: Position, most: int) -> Delta | Non
 
 
 def advance(held: Position, delta: Delta, commit: int) -> Position:
-    last = delta.added[-1][_FIELDS.index("entry")] if delta.added else held.last_entry
+    last = delta.added[-1][COLUMNS.index("entry")] if delta.added else held.last_entry
     return Position(held.epoch, commit, last, held.versions + len(delta.added))
 
 
@@ -101,8 +81,11 @@ def load(engine: Engine, db: sqlite3.Connection) -> None:
     """Fill an empty database."""
     columns = ", ".join(f"{name} INT64" for name in PROPERTIES)
     engine.run("CREATE NODE TABLE Entity(id INT64 PRIMARY KEY)")
-    engine.run(f"CREATE REL TABLE Version(FROM Entity TO Entity, {columns})")
-    _copy_versions(engine, map(tuple, db.execute(_ADDED, (0,))), is_empty=True)
+    engine.run(
+        f"CREATE REL TABLE Version(FROM Entity TO Entity, {columns}) "
+        "WITH (storage_direction = 'fwd')"
+    )
+    _copy_versions(engine, db.execute(_ADDED, (0,)), is_empty=True)
 
 
 def apply(engine: Engine, delta: Delta) -> None:
@@ -110,24 +93,27 @@ def apply(engine: Engine, delta: Delta) -> None:
     if not few:
         _copy_versions(engine, delta.added, is_empty=False)
     engine.run("BEGIN TRANSACTION")
-    for subject, entry, until in delta.superseded:
-        engine.run(_SUPERSEDE, {"subject": subject, "entry": entry, "until": until})
+    for *ends, entry, until in delta.superseded:
+        for source in set(ends):
+            engine.run(_SUPERSEDE, {"source": source, "entry": entry, "until": until})
     if few:
-        for entity in sorted({entity for row in delta.added for entity in row[:2]}):
+        edges = [edge for row in delta.added for edge in edges_of(row)]
+        for entity in sorted({edge[0] for edge in edges}):
             engine.run("MERGE (:Entity {id: $id})", {"id": entity})
-        for row in delta.added:
-            engine.run(_CREATE, dict(zip(_FIELDS, row, strict=True)))
+        for edge in edges:
+            engine.run(_CREATE, dict(zip(FIELDS, edge, strict=True)))
     engine.run("COMMIT")
 
 
 def _copy_versions(engine: Engine, rows: Iterable[Row], is_empty: bool) -> None:
     entities: set[int] = set()
-    line = ",".join(["%d"] * len(_FIELDS)) + "\n"
+    line = ",".join(["%d"] * len(FIELDS)) + "\n"
 
     def lines() -> Iterator[str]:
         for row in rows:
-            entities.update(row[:2])
-            yield line % row
+            for edge in edges_of(row):
+                entities.add(edge[0])
+                yield line % edge
 
     with tempfile.TemporaryDirectory(prefix="hitherto-") as scratch:
         edges = _write(Path(scratch, "versions.csv"), lines())

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from hitherto.graph.edges import PROPERTIES, value_end, versions_of
 from hitherto.graph.engine import Parameters
 from hitherto.graph.lens import Direction, Lens
-from hitherto.graph.loading import PROPERTIES
 from hitherto.timeline.bounds import BEGINNING, FOREVER
 
 Run = Callable[[str, Parameters], list[list[Any]]]
@@ -16,18 +16,17 @@ _STARTS = (
     f"r.start_earliest > {BEGINNING} AND r.start_earliest <= $last AND r.start_latest >= $first"
 )
 _ENDS = f"r.end_latest < {FOREVER} AND r.end_earliest <= $last AND r.end_latest >= $first"
-_SWAPS = "r.predicate IN $symmetric"
-_SYMMETRIC = f"({_SWAPS} AND r.is_value = 0)"
-_ARROWS = {"out": "-[r:Version]->", "in": "<-[r:Version]-", "both": "-[r:Version]-"}
-_ONE = "a.id = $entity"
+_OUT, _IN = "r.is_out = 1", "r.is_out = 0"
+_TO_ENTITY = "r.other >= 0"
 
+_ONE = "a.id = $entity"
 _SOME = "a.id IN $entities"
 # IN walks its list for every node, so a long list goes behind a Bloom filter.
 _MANY = f"(list_extract($bits, a.id % $words + 1) >> (a.id % 61)) & 1 = 1 AND {_SOME}"
 
 # Up to this many entities, a key lookup for each beats one scan of the node table.
-FEW_ENTITIES = 4
-MANY_ENTITIES = 40
+FEW_ENTITIES = 3
+MANY_ENTITIES = 50
 _BATCH = 2000
 # A list for each column costs 0.6 ms more than rows to start, and a quarter as much for each row.
 FEW_RESULTS = 200
@@ -49,48 +48,40 @@ class Queries:
     def facts(
         self, subject: int | None, predicate: int | None, object: int | None, is_value: bool
     ) -> list[int]:
-        asked = {"subject": subject, "predicate": predicate, "object": object}
-        given = {name: number for name, number in asked.items() if number is not None}
-        where = [_KNOWN, _HELD]
+        where, given = [_KNOWN, _HELD], {}
+        predicates = None if predicate is None else frozenset([predicate])
         if predicate is not None:
             where.append("r.predicate = $predicate")
+            given["predicate"] = predicate
+        if subject is None and object is not None and not is_value:
+            return self._entries(object, [*where, *self._leading("in", predicates)], given)
         if object is not None:
-            where.append(f"r.is_value = {int(is_value)}")
-        direction: Direction = "in" if subject is None else "out"
-        if ends := [end for end in ("subject", "object") if end in given]:
-            match = " AND ".join(f"r.{end} = ${end}" for end in ends)
-            if self._any_symmetric(None if predicate is None else frozenset([predicate])):
-                other = {"subject": "object", "object": "subject"}
-                turned = " AND ".join(f"r.{other[end]} = ${end}" for end in ends)
-                # Each term costs planning time. An edge that meets the subject has it at one end.
-                swaps = _SWAPS if ends == ["subject"] else f"{turned} AND {_SYMMETRIC}"
-                match, direction = f"({match} OR {swaps})", "both"
-            where.append(match)
-        entity = object if subject is None and not is_value else subject
-        return self._entries(entity, direction, where, given)
+            where.append("r.other = $other")
+            given["other"] = value_end(object) if is_value else object
+        if subject is not None:
+            where += self._leading("out", predicates)
+        return self._entries(subject, where, given)
 
     def history(self, entity: int) -> list[int]:
-        return self._entries(entity, "both", ["r.since <= $known", _HELD], {})
+        return self._entries(entity, ["r.since <= $known", _HELD], {})
 
     def changes(self, entity: int | None) -> list[int]:
-        return self._entries(entity, "both", [_KNOWN, f"({_STARTS} OR {_ENDS})"], {})
+        return self._entries(entity, [_KNOWN, f"({_STARTS} OR {_ENDS})"], {})
 
     def recorded(self, after: int) -> list[int]:
         where = "(r.since > $after AND r.since <= $known OR r.until > $after AND r.until <= $known)"
-        return self._entries(None, "out", [where], {"after": after})
+        return self._entries(None, [where], {"after": after})
 
     def whole_rows(self, after: int, last: int | None) -> list[tuple[int, ...]]:
         where = ["r.since <= $known", "r.entry > $after", "r.entry <= $through"]
-        columns = [f"r.{name}" for name in PROPERTIES]
-        columns[PROPERTIES.index("until")] = (
-            f"CASE WHEN r.until > $known THEN {FOREVER} ELSE r.until END"
-        )
+        until = f"CASE WHEN r.until > $known THEN {FOREVER} ELSE r.until END"
+        columns = ["a.id", *(until if name == "until" else f"r.{name}" for name in PROPERTIES)]
         given = {"after": after, "through": FOREVER if last is None else last}
-        return sorted(self._rows(_match("out", where), columns, given))
+        return versions_of(self._rows(_match(where), columns, given))
 
     def links(self) -> list[tuple[int, int, int, int]]:
-        match = _match("out", [_KNOWN, _HELD, "r.is_value = 0"])
-        return sorted(self._rows(match, ["r.entry", "r.subject", "r.predicate", "r.object"], {}))
+        match = _match([_KNOWN, _HELD, _OUT, _TO_ENTITY])
+        return sorted(self._rows(match, ["r.entry", "a.id", "r.predicate", "r.other"], {}))
 
     def steps(
         self,
@@ -103,53 +94,42 @@ class Queries:
     ) -> Iterator[Sequence[Sequence[int]]]:
         """In batches, the facts that lead away from the entities.
 
-        Each is (entity, entry, the entity at its other end), then its start and end if `times`.
-        A value leads back to its own subject. A batch is cut short at `most` rows.
+        Each is (entity, entry, its other end), then its start and end if `times`. The other end
+        is negative if it is a value. A batch is cut short at `most` rows.
         """
         if predicates is not None and not predicates:
             return
-        where = [_KNOWN, _HELD]
+        where = [_KNOWN, _HELD, *self._leading(direction, predicates)]
         if predicates is not None:
             where.append("r.predicate IN $predicates")
-        far = "(r.subject + r.object - 2 * a.id) * (1 - r.is_value) + a.id"
-        if not values or direction == "in":
-            where.append("r.is_value = 0")
-            far = "r.subject + r.object - a.id"
-        if direction != "both" and self._any_symmetric(predicates):
-            where.append(
-                f"(r.{'subject' if direction == 'out' else 'object'} = a.id OR {_SYMMETRIC})"
-            )
-            direction = "both"
-        columns = ["a.id", "r.entry", far]
+        if not values:
+            where.append(_TO_ENTITY)
+        columns = ["a.id", "r.entry", "r.other"]
         if times:
             columns += ["r.start_earliest", "r.end_latest"]
         for anchor, given in _anchors(entities):
-            match = _match(direction, [anchor, *where])
+            match = _match([anchor, *where])
             given = {**given, "predicates": list(predicates or ())}
             if most is None:
                 yield self._rows(match, columns, given)
             else:
                 yield self._first_rows(match, columns, given, most)
 
-    def adjacent(self, entities: Sequence[int], most: int) -> Iterator[int]:
-        """The entities one fact away, by the `most` latest facts of each batch."""
-        for anchor, given in _anchors(entities):
-            match = _match("both", [anchor, _KNOWN, _HELD, "r.is_value = 0"])
-            query = f"{match} RETURN r.entry, r.subject, r.object ORDER BY r.entry DESC LIMIT $most"
-            for _, subject, object in self._run(query, {**self._lens, **given, "most": most}):
-                yield subject
-                yield object
+    def _leading(self, direction: Direction, predicates: frozenset[int] | None) -> list[str]:
+        """What an edge must be to lead that way. Each term costs planning time."""
+        if direction == "both":
+            return []
+        plain = _OUT if direction == "out" else _IN
+        if not (self._symmetric if predicates is None else self._symmetric & predicates):
+            return [plain]
+        either_way = f"({plain} OR r.predicate IN $symmetric)"
+        return [either_way] if direction == "out" else [either_way, _TO_ENTITY]
 
-    def _any_symmetric(self, predicates: frozenset[int] | None) -> bool:
-        return bool(self._symmetric if predicates is None else self._symmetric & predicates)
-
-    def _entries(
-        self, entity: int | None, direction: Direction, where: list[str], given: Parameters
-    ) -> list[int]:
+    def _entries(self, entity: int | None, where: list[str], given: Parameters) -> list[int]:
         if entity is None:
-            match = _match("out", where)
+            match = _match([_OUT, *where])
         else:
-            match, given = _match(direction, [_ONE, *where]), {**given, "entity": entity}
+            match, given = _match([_ONE, *where]), {**given, "entity": entity}
         # A loop is met from both of its ends.
         return sorted({entry for (entry,) in self._rows(match, ["r.entry"], given)})
 
@@ -169,10 +149,10 @@ class Queries:
         return list(zip(*row, strict=True)) if row[0] else []
 
 
-def _match(direction: Direction, where: Sequence[str]) -> str:
+def _match(where: Sequence[str]) -> str:
     # Without the hint, the planner starts from the far end and scans every edge.
     return (
-        f"MATCH (a:Entity){_ARROWS[direction]}(b:Entity) WHERE {' AND '.join(where)} "
+        f"MATCH (a:Entity)-[r:Version]->(b:Entity) WHERE {' AND '.join(where)} "
         "HINT (a JOIN r) JOIN b"
     )
 

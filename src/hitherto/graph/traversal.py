@@ -17,7 +17,7 @@ from hitherto.graph.queries import Queries
 from hitherto.settings import Settings
 
 Frontier = dict[int, Moments]
-# From an entity, by a version, to an entity, at some moments.
+# From an entity, by a version, to an entity or to a value (negative), at some moments.
 Step = tuple[int, int, int, Moments]
 Batches = Iterable[Sequence[Sequence[int]]]
 
@@ -56,7 +56,7 @@ class Traversal:
             steps = self._steps(search, self._read(search, values=True))
             found.update(dict.fromkeys(sorted(step[1] for step in steps)))
             if remaining:
-                search.advance(steps)
+                search.advance([step for step in steps if step[2] >= 0])
         return list(found)
 
     def paths(

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from typing import Any
 
 from hitherto.audit.verification.scratch import scratch_database
+from hitherto.graph.edges import COLUMNS
 from hitherto.graph.graph import Graph
-from hitherto.graph.loading import PROPERTIES
 from hitherto.index.database import Index, State, read_state
 from hitherto.index.view import View
 from hitherto.timeline.bounds import FOREVER
@@ -77,7 +77,7 @@ def _first_unequal(ours: list[Any], theirs: list[Any]) -> Any:
 
 def graph_difference(graph: Graph, view: View) -> str | None:
     """The graph must hold at least the view's commit."""
-    columns = ", ".join(PROPERTIES).replace("until", f"iif(until > ?1, {FOREVER}, until)")
+    columns = ", ".join(COLUMNS).replace("until", f"iif(until > ?1, {FOREVER}, until)")
     sql = f"SELECT {columns} FROM versions WHERE since <= ?1 ORDER BY entry"
     rows = view.db.execute(sql, (view.known,))
     after = 0
