@@ -74,6 +74,9 @@ def floors(run):
     yield "files", files(run)
     yield "kuzu query", kuzu_query(run)
     yield "python", python(run, "")
-    yield "python with libraries", python(run, "import kuzu, pydantic_settings, sqlite3, typer")
+    yield (
+        "python with libraries",
+        python(run, "import filelock, kuzu, pydantic.types, pydantic.main, sqlite3, typer"),
+    )
     if run.embedder == "local":
         yield "embedding", embedding(run)

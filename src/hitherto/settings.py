@@ -1,26 +1,22 @@
 """Every setting. Each is a `Hitherto(...)` keyword and a `HITHERTO_*` environment variable."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import AliasChoices, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from hitherto.errors import InvalidInput
 
 MB = 1024 * 1024
+# Other programs' variables, which count when ours is not set.
+_SHARED = ("openai_base_url", "openai_api_key")
 
 
-def _also(name: str, variable: str) -> Any:
-    return Field(None, validation_alias=AliasChoices(name, variable))
-
-
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Read once, at an entry point, and passed down."""
 
-    model_config = SettingsConfigDict(
-        env_prefix="HITHERTO_", env_ignore_empty=True, frozen=True, populate_by_name=True
-    )
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
     data: Path = Path("memory")
     database_url: SecretStr | None = None
@@ -35,8 +31,8 @@ class Settings(BaseSettings):
     ask_with: Literal["auto", "llm", "builtin"] = "auto"
     mask_secrets: bool = True
     model: str = "gpt-5-mini"
-    openai_base_url: str | None = _also("HITHERTO_OPENAI_BASE_URL", "OPENAI_BASE_URL")
-    openai_api_key: SecretStr | None = _also("HITHERTO_OPENAI_API_KEY", "OPENAI_API_KEY")
+    openai_base_url: str | None = None
+    openai_api_key: SecretStr | None = None
     temperature: float | None = Field(None, ge=0)
     model_timeout: float = Field(120, gt=0)
     model_retries: int = Field(4, ge=0)
@@ -87,6 +83,15 @@ class Settings(BaseSettings):
     max_traversal_facts: int = Field(100_000, ge=1)
     max_traversal_seconds: float = Field(10, gt=0)
 
+    def __init__(self, **given: Any) -> None:
+        # Not pydantic-settings, whose import would add to the start of every command.
+        variables = {name.lower(): text for name, text in os.environ.items() if text}
+        found = {name: variables[name] for name in _SHARED if name in variables}
+        for name in Settings.model_fields:
+            if text := variables.get(f"hitherto_{name}"):
+                found[name] = text
+        super().__init__(**found | given)
+
 
 def load_settings(**given: Any) -> Settings:
     """The environment's settings, overridden by each keyword that is not None."""
@@ -94,7 +99,7 @@ def load_settings(**given: Any) -> Settings:
         return Settings(**{name: value for name, value in given.items() if value is not None})
     except ValidationError as error:
         first = error.errors()[0]
-        name = str(first["loc"][0]).lower().removeprefix("hitherto_")
+        name = str(first["loc"][0])
         if first["type"] == "extra_forbidden":
             raise InvalidInput(f"There is no setting called {name!r}.") from None
         raise InvalidInput(f"Setting {name} (HITHERTO_{name.upper()}): {first['msg']}.") from None
