@@ -17,6 +17,7 @@ from hitherto.index.view import View
 from hitherto.timeline.bounds import format_moment
 from hitherto.timeline.erasures import Target
 from hitherto.timeline.results import Result
+from hitherto.timeline.validation import validated
 
 Row = dict[str, Any]
 
@@ -28,7 +29,9 @@ class PersonalData:
         self.view = view
         self.written: set[int] = set()
         with suppress(NotFound):
-            self.written = select(head, Target(speaker=speaker), None).gone
+            self.written = select(
+                head, validated(Target, {"speaker": speaker}, "export"), None
+            ).gone
         sql = (
             f"SELECT DISTINCT speaker_id FROM messages WHERE entry IN {EACH} AND speaker_id NOTNULL"
         )

@@ -6,7 +6,7 @@ from hitherto.index.encoding import EACH, each, load
 from hitherto.index.entities import describe, made_id, with_id
 from hitherto.index.versions import Version, select_versions
 from hitherto.index.view import View
-from hitherto.timeline.bounds import Bound, to_datetime
+from hitherto.timeline.bounds import Bound, parse_bound, to_datetime
 from hitherto.timeline.graph_history import (
     GraphHistory,
     HistoryCommit,
@@ -66,7 +66,7 @@ def build_history(
         truncated=truncated,
         time_zone=view.zone,
         commit=view.known,
-        now=to_datetime(view.now),
+        now=to_datetime(max(view.now, parse_bound("0001").earliest)),
     )
 
 

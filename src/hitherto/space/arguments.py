@@ -1,20 +1,40 @@
-"""An operation's plain arguments, held to its annotations before it runs.
+"""A public method's plain arguments, held to its annotations before it runs.
 
 Not pydantic's `validate_call`, whose schemas would add to the start of every command.
 Times, claims and other structured arguments are checked where they are read.
 """
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from contextlib import suppress
+from datetime import date
+from functools import cache, wraps
 from inspect import Parameter, signature
 from os import PathLike
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 from uuid import UUID
 
 from hitherto.errors import InvalidInput
 
 Check = Callable[[str, Any], Any]
+Method = TypeVar("Method", bound=Callable[..., object])
+
+# No list is this long, and a cursor's offset can still be added to it.
+_LARGEST_LIMIT = 2**61
+# Python refuses even to print a number of some thousand digits.
+_MOST_BITS = 1024
+
+
+def checking(method: Method) -> Method:
+    """For a public method that is no `operation`."""
+
+    @wraps(method)
+    def call(self: object, /, *args: Any, **kwargs: Any) -> object:
+        given, named = checked(method, args, kwargs)
+        return method(self, *given, **named)
+
+    return cast(Method, call)
 
 
 def checked(
@@ -29,11 +49,35 @@ def checked(
 
 def as_string(name: str, given: Any) -> str:
     """Ids often come as numbers or UUIDs, and files as paths."""
+    text = _as_any_string(name, given)
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InvalidInput(f"{name}: character {error.start + 1} is not valid Unicode") from None
+    return text
+
+
+def as_path(name: str, given: Any) -> str:
+    if not isinstance(given, str | PathLike):
+        raise _wrong(name, "a path", given)
+    path = os.fsdecode(given)
+    with suppress(UnicodeEncodeError):
+        if b"\0" not in os.fsencode(path):
+            return path
+    raise InvalidInput(f"{name}: {path[:200]!a} is not a path")
+
+
+def _as_any_string(name: str, given: Any) -> str:
     if isinstance(given, str):
         return given
     if type(given) is int or isinstance(given, UUID | PathLike):
-        return str(given)
+        return str(_as_given(name, given))
     raise _wrong(name, "text", given)
+
+
+def _as_paths(name: str, given: Any) -> list[str]:
+    is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    return [] if given is None else [as_path(name, p) for p in (given if is_several else [given])]
 
 
 def _as_strings(name: str, given: Any) -> list[str] | str:
@@ -44,15 +88,21 @@ def _as_strings(name: str, given: Any) -> list[str] | str:
     return [as_string(name, item) for item in given]
 
 
-def _as_given(_: str, given: Any) -> Any:
+def _as_given(name: str, given: Any) -> Any:
+    if isinstance(given, int) and given.bit_length() > _MOST_BITS:
+        raise InvalidInput(f"{name}: the number is too large")
     return given
+
+
+def _as_limit(name: str, given: Any) -> Any:
+    return min(_BY_TYPE[int](name, given), _LARGEST_LIMIT)
 
 
 def _instance_of(expected: str, *types: type) -> Check:
     def check(name: str, given: Any) -> Any:
         if not isinstance(given, types):
             raise _wrong(name, expected, given)
-        return given
+        return _as_given(name, given)
 
     return check
 
@@ -68,6 +118,16 @@ _BY_TYPE: dict[object, Check] = {
     bool: _instance_of("True or False", bool),
     Mapping[str, Any]: _instance_of("a mapping", Mapping),
 }
+_AS_TIME = _instance_of("a time", str, date, int)
+_BY_NAME: dict[str, Check] = {
+    # An object may be a value of any type, and any string is a query.
+    "object": _as_given,
+    "query": _as_any_string,
+    "question": _as_any_string,
+    "limit": _as_limit,
+    "at": _AS_TIME,
+    "space_id": _as_given,
+}
 
 
 @cache
@@ -77,8 +137,7 @@ def _checks(method: Callable[..., object]) -> dict[str, Check]:
 
 
 def _check_of(parameter: Parameter) -> Check:
-    # An object may be a value of any type.
-    check = _as_given if parameter.name == "object" else _check_of_type(parameter.annotation)
+    check = _BY_NAME.get(parameter.name) or _check_of_type(parameter.annotation)
     if NoneType not in get_args(parameter.annotation):
         return check
     return lambda name, given: None if given is None else check(name, given)
@@ -89,6 +148,13 @@ def _check_of_type(annotation: Any) -> Check:
     types = (
         [one for one in get_args(annotation) if one is not NoneType] if is_union else [annotation]
     )
+    origins = {get_origin(one) for one in types}
+    if PathLike in origins:
+        return _as_paths if Sequence in origins else as_path
+    if Callable in origins:
+        return _instance_of("a function", cast(type, Callable))
+    if date in types:
+        return _AS_TIME
     for one in types:
         if get_origin(one) is Sequence and _is_text(get_args(one)[0]):
             return _as_strings

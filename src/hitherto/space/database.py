@@ -14,7 +14,7 @@ from hitherto.errors import InvalidInput
 from hitherto.extract.protocol import Extractor
 from hitherto.record.space_ids import check_space_id
 from hitherto.settings import Settings, load_settings
-from hitherto.space.arguments import as_string
+from hitherto.space.arguments import as_path, as_string, checking
 from hitherto.space.base import expected_failures
 from hitherto.space.deleting import delete_space, finish_deletions
 from hitherto.space.deployment import Deployment
@@ -37,7 +37,7 @@ def local_actor() -> str:
 def _folder(data: str | PathLike[str] | None) -> Path | None:
     if data is None:
         return None
-    if not (text := as_string("data", data)).strip() or "\0" in text:
+    if not (text := as_path("data", data)).strip():
         raise InvalidInput(f"data: {text!r} is not a folder's path")
     return Path(text)
 
@@ -59,6 +59,8 @@ class Hitherto:
     ) -> None:
         if not isinstance(extractor, str | None) and not hasattr(extractor, "extract"):
             raise InvalidInput("extractor: expected auto, llm, builtin, none or an Extractor")
+        if clock is not None and not callable(clock):
+            raise InvalidInput("clock: expected a function that gives a datetime")
         named = extractor if isinstance(extractor, str) else None
         loaded = load_settings(data=_folder(data), extractor=named, **settings)
         # Absolute, so that a later change of working directory moves nothing.
@@ -99,6 +101,7 @@ class Hitherto:
         check_space_id(space_id, self.settings)
         return Space(self._deployment, space_id, as_string("actor", actor or local_actor()))
 
+    @checking
     def spaces(self, space_ids: Sequence[str], *, actor: str | None = None) -> Spaces:
         """Several spaces, for `search` and `context` over all of them."""
         return Spaces([self.space(one, actor=actor) for one in distinct_ids(space_ids)])
@@ -108,6 +111,7 @@ class Hitherto:
         with expected_failures():
             return self._deployment.archive.space_ids(as_string("prefix", prefix))
 
+    @checking
     def delete_space(
         self, space_id: str, *, dry_run: bool = False, actor: str | None = None
     ) -> Erasure:
@@ -116,6 +120,7 @@ class Hitherto:
         with expected_failures():
             return delete_space(self._deployment, space_id, actor or local_actor(), dry_run)
 
+    @checking
     def apply_retention(
         self,
         spaces: Sequence[str] | None = None,
@@ -129,6 +134,7 @@ class Hitherto:
         space_ids = self._chosen(spaces) or self.space_ids()
         return apply_retention(self._deployment, space_ids, actor or local_actor(), dry_run)
 
+    @checking
     def backup(self, path: str | PathLike[str], *, spaces: Sequence[str] | None = None) -> Backup:
         """Write a zip of these spaces' ledgers, or of all with the keys, jobs and defaults."""
         from hitherto.space.backups import back_up
@@ -136,6 +142,7 @@ class Hitherto:
         with expected_failures():
             return back_up(self._deployment, Path(path).expanduser(), self._chosen(spaces))
 
+    @checking
     def restore(
         self,
         path: str | PathLike[str],
@@ -166,6 +173,7 @@ class Hitherto:
         with expected_failures():
             return self._deployment.defaults.all()
 
+    @checking
     def set_default_ontology(
         self, prefix: str, mapping: Mapping[str, Any] | Ontology | None
     ) -> None:
@@ -174,12 +182,15 @@ class Hitherto:
         Each space commits the change at its next write.
         """
         with expected_failures():
-            self._deployment.defaults.set(as_string("prefix", prefix), mapping)
+            self._deployment.defaults.set(prefix, mapping)
 
     def start_workers(self, space_id: str | None = None) -> None:
         """Run the jobs of one space or of all in the background, earlier processes' included."""
+        if space_id is not None:
+            check_space_id(space_id, self.settings)
         self._deployment.workers.start(space_id)
 
+    @checking
     def stop_workers(self, timeout: float | None = None) -> bool:
         """Start no more jobs, and wait for the model calls under way. False if time ran out.
 

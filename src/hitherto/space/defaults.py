@@ -50,7 +50,7 @@ class Defaults:
     def set(self, pattern: str, given: Mapping[str, Any] | Ontology | None) -> None:
         import yaml
 
-        if not pattern or "*" in pattern[:-1]:
+        if not pattern or "*" in pattern[:-1] or not pattern.isprintable():
             raise InvalidInput(f"{pattern!r} is neither a space's id nor a prefix like acme:*")
         layer = None if given is None else as_layer(given, build_ontology())
 

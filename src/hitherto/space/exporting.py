@@ -5,6 +5,7 @@ from functools import partial
 from typing import get_args
 
 from hitherto.errors import InvalidInput
+from hitherto.space.arguments import checking
 from hitherto.space.base import SpaceBase, expected_failures, operation
 from hitherto.space.reading import Reading, When, check_choice, format_period
 from hitherto.timeline.bounds import FOREVER
@@ -36,6 +37,7 @@ class Exporting(SpaceBase):
         export = self.stream_export(keep, format, as_of=as_of, known_at=known_at, speaker=speaker)
         return export.model_copy(update={"files": files})
 
+    @checking
     def stream_export(
         self,
         write: Write,

@@ -15,6 +15,7 @@ from hitherto.index.facts import build_facts
 from hitherto.index.messages import pending_count
 from hitherto.index.versions import Version, select_versions
 from hitherto.index.view import View
+from hitherto.space.arguments import checking
 from hitherto.space.base import SpaceBase, expected_failures
 from hitherto.space.bulk import rare_collections
 from hitherto.space.committing import Writer
@@ -61,6 +62,7 @@ class Ingested(Result):
 
 
 class Ingesting(SpaceBase):
+    @checking
     def ingest(
         self,
         files: File | Sequence[File] = (),
@@ -98,7 +100,8 @@ class Ingesting(SpaceBase):
                 raise InvalidInput("ledger goes alone: give no files or batch with it")
             with expected_failures(), self._writer(reason, on_behalf_of) as writer:
                 return self._bring_in(writer, Path(ledger), dry_run)
-        _check_files(paths, requests, results, dry_run)
+        with expected_failures():
+            _check_files(paths, requests, results, dry_run)
         report = progress or (lambda stage, done, total: None)
         with expected_failures(), self._writer(reason, on_behalf_of) as writer, rare_collections():
             if results:

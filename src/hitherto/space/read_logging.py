@@ -48,11 +48,11 @@ def logged(
         _is_inside.reset(token)
     if not head.commit:
         return result
-    from hitherto.audit.reads.entries import plain, with_answer
+    from hitherto.audit.reads.entries import plain_arguments, with_answer
     from hitherto.timeline.reports import LoggedRead
 
     bare = LoggedRead(at=to_datetime(clock()), actor=actor, operation=name, commit=head.commit)
-    whole = bare.model_copy(update={"arguments": plain(dict(arguments))})
+    whole = bare.model_copy(update={"arguments": plain_arguments(arguments)})
     whole = with_answer(whole, result, store.settings.max_text_bytes)
     log = store.archive.read_log(store.space_id)
     with log.lock():

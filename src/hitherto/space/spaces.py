@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from hitherto.errors import InvalidInput, LimitExceeded
+from hitherto.space.arguments import checking
 from hitherto.space.base import expected_failures
 from hitherto.space.reading import When
 from hitherto.space.recalling import CONTEXT_TOKENS, Gathered
@@ -37,6 +38,7 @@ class Spaces:
     def __repr__(self) -> str:
         return f"<Spaces {self.ids!r}>"
 
+    @checking
     def search(
         self,
         query: str,
@@ -77,6 +79,7 @@ class Spaces:
             notice=next(filter(None, (page.notice for page in pages)), None),
         )
 
+    @checking
     def context(
         self,
         query: str | None = None,

@@ -78,7 +78,10 @@ def implied_type(given: object) -> ValueType | None:
 def as_text(given: object) -> str:
     if isinstance(given, bool):
         return "true" if given else "false"
-    return given.isoformat() if isinstance(given, date) else str(given)
+    try:
+        return given.isoformat() if isinstance(given, date) else str(given)
+    except (ValueError, RecursionError):
+        raise InvalidInput(f"this {type(given).__name__} is too large to be a value") from None
 
 
 def possible_keys(text: str, zone: str) -> set[str]:

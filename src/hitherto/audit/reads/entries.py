@@ -1,6 +1,7 @@
 """An answer as the log keeps it, and finding it again."""
 
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -14,6 +15,15 @@ from hitherto.timeline.reports import LoggedRead, ReadVersion
 
 def plain(value: object) -> Any:
     return to_jsonable_python(value, fallback=str, inf_nan_mode="strings")
+
+
+def plain_arguments(arguments: Mapping[str, object]) -> Any:
+    """A query may hold broken Unicode, which the log cannot."""
+    try:
+        text = json.dumps(plain(dict(arguments)), ensure_ascii=False)
+    except ValueError as error:
+        raise InvalidInput(f"The arguments cannot be kept in the read log: {error}") from None
+    return json.loads(text.encode(errors="replace"))
 
 
 def with_answer(read: LoggedRead, result: object, most_bytes: int) -> LoggedRead:
