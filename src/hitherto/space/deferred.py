@@ -5,13 +5,15 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from hitherto.space.pace import Pace
+
 log = logging.getLogger("hitherto")
 
 
 class Deferred:
-    def __init__(self, work: Callable[[], None], delay: float, name: str) -> None:
+    def __init__(self, work: Callable[[], None], pace: Pace, name: str) -> None:
         self._work = work
-        self._delay = delay
+        self._pace = pace
         self._name = name
         self._guard = threading.Lock()
         self._running = threading.Lock()
@@ -23,7 +25,7 @@ class Deferred:
         with self._guard:
             self._is_due = True
             if self._timer is None and not self._holds:
-                self._timer = threading.Timer(self._delay, self._run_in_background)
+                self._timer = threading.Timer(self._pace.delay(), self._run_in_background)
                 self._timer.daemon = True
                 self._timer.start()
 
@@ -36,7 +38,8 @@ class Deferred:
                 is_due, self._is_due, self._timer = self._is_due, False, None
             if is_due:
                 try:
-                    self._work()
+                    with self._pace.working():
+                        self._work()
                 except BaseException:
                     self._is_due = True
                     raise

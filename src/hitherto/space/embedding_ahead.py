@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from hitherto.errors import HithertoError, ModelError
 from hitherto.space.deferred import Deferred
+from hitherto.space.pace import Pace
 
 if TYPE_CHECKING:
     from hitherto.space.deployment import Deployment
@@ -37,7 +38,7 @@ class EmbeddingAhead:
         self._deployment = deployment
         self._due: dict[str, None] = {}
         self._is_stopped = False
-        self._soon = Deferred(self._work, _LAG_SECONDS, "Search")
+        self._soon = Deferred(self._work, Pace(_LAG_SECONDS), "Search")
 
     def request(self, space_id: str) -> None:
         if self._deployment.settings.embed_in_background and not self._is_stopped:

@@ -34,6 +34,7 @@ from hitherto.record.stubs import StubCheck, check_stubs
 from hitherto.settings import Settings
 from hitherto.space.bulk import rare_collections
 from hitherto.space.deferred import Deferred
+from hitherto.space.pace import Pace
 
 if TYPE_CHECKING:
     from hitherto.search.searcher import Searcher
@@ -42,6 +43,9 @@ log = logging.getLogger("hitherto")
 Outcome = TypeVar("Outcome")
 
 _PAGE_LAG_SECONDS = 2.0
+# A hub's page is long, and a busy space changes it all the time.
+_LONGEST_PAGE_LAG_SECONDS = 10.0
+_PAGES_CORE_SHARE = 0.005
 # Set in the index while an erasure has traces left to clear.
 _SCRUBBING = "scrubbing"
 
@@ -72,9 +76,8 @@ class Store:
         self.index = Index(self.folder)
         self.graph = Graph(self.index.folder, settings)
         self.pages = Pages(self.folder)
-        self.lagging = Deferred(
-            self._write_lagging_pages, _PAGE_LAG_SECONDS, f"Pages in {self.folder}"
-        )
+        pace = Pace(_PAGE_LAG_SECONDS, _LONGEST_PAGE_LAG_SECONDS, _PAGES_CORE_SHARE)
+        self.lagging = Deferred(self._write_lagging_pages, pace, f"Pages in {self.folder}")
         self.on_commit: Callable[[], None] = lambda: None
         self._pages_checked = False
         self._stubs_checked = False
