@@ -56,7 +56,7 @@ def test_every_failure_is_ours_and_the_space_stays_sound(db):
     both = db.spaces(["default", "empty"])
     for method in (both.search, both.context, *(getattr(db, name) for name in OF_HITHERTO)):
         try_wrong_arguments(method)
-    assert objects(space.facts(known_at="commit:1")) == ["Brio"]
+    assert objects(space.add_facts([claim("Bo", "likes", "tea")]).added) == ["tea"]
     assert space.verify().ok
 
 
