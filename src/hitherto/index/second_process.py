@@ -84,9 +84,9 @@ def _listen(requests: SimpleQueue[bytes]) -> None:
 
 def _serve(module: str, function: str) -> None:
     gc.set_threshold(200_000)
+    work = getattr(import_module(module), function)
     requests: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    work = getattr(import_module(module), function)
     while True:
         answer = work(*json.loads(requests.get()))
         print(f"\n{_ANSWER}{json.dumps(answer)}", flush=True)

@@ -5,7 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_YOUNG_OBJECTS = 200_000
+# More than a commit of 10,000 claims makes, so most are freed before they are ever walked.
+_YOUNG_OBJECTS = 1_000_000
 
 _guard = threading.Lock()
 # One entry for each caller inside, each the threshold that the first of them found.

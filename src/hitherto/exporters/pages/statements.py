@@ -1,12 +1,16 @@
 """Facts and notes as the short lines that entity pages and MEMORY.md list."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from hitherto.exporters.pages import markdown as md
 from hitherto.exporters.pages.places import entity_pages
 from hitherto.index.encoding import EACH, each
 from hitherto.index.versions import Version
 from hitherto.index.view import View
+
+# A page names its own entity on every line.
+_plain = lru_cache(maxsize=1)(md.line)
 
 
 def holds_now(view: View, version: Version) -> bool:
@@ -36,6 +40,7 @@ class Statements:
         self.up = up
         ends = {v.subject for v in versions} | {v.object for v in versions if not v.is_value}
         self.entities = entity_pages(view, ends.union(entities))
+        self._links = {entity: page.link(up) for entity, page in self.entities.items()}
         terms = {v.predicate for v in versions} | {v.object for v in versions if v.is_value}
         sql = f"SELECT entry, type, text FROM terms WHERE entry IN {EACH}"
         phrase = view.ontology.phrase
@@ -60,5 +65,6 @@ class Statements:
         return f"- {self.sentence(version, on_page_of)}, {window}{disputed}"
 
     def _end(self, entity: int, on_page_of: int | None) -> str:
-        page = self.entities[entity]
-        return md.line(page.named.name) if entity == on_page_of else page.link(self.up)
+        if entity == on_page_of:
+            return _plain(self.entities[entity].named.name)
+        return self._links[entity]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from hitherto.index.encoding import dump, load
+from hitherto.index.encoding import EACH, dump, each, load
 from hitherto.index.timelines import Derivation, Scope, Timelines, Triple, statement_of
 from hitherto.index.versions import latest_versions
 from hitherto.record.commits import Entry, Fields
@@ -41,15 +41,20 @@ class ShortPaths:
         if "retraction" in kinds or (has_causes and any(_reaches_out(one) for _, one in new)):
             return triples
         scope = self._timelines.scope
+        summarised = self._summarised(fields["timeline"][0] for _, fields in new)
         claims = defaultdict(list)
         for entry, fields in new:
-            claims[scope(*fields["timeline"])].append(entry)
+            if fields["timeline"][0] in summarised:
+                claims[scope(*fields["timeline"])].append(entry)
         settled = {one for one, entries in claims.items() if self._advance(one, entries)}
+        if not settled:
+            return triples
         return [triple for triple in triples if scope(*triple) not in settled]
 
     def remember(self, found: Derivation, fact_of: Mapping[Span, int]) -> None:
-        if self.draft.view.scalar("SELECT 1 FROM summaries LIMIT 1"):
-            self.db.executemany(f"DELETE FROM summaries WHERE {_SCOPE}", map(_key, found.scopes))
+        summarised = self._summarised(scope[0] for scope in found.scopes)
+        stale = [_key(scope) for scope in found.scopes if scope[0] in summarised]
+        self.db.executemany(f"DELETE FROM summaries WHERE {_SCOPE}", stale)
         fresh = [
             (scope, summarise(statements, spans, found.behaviours), spans)
             for scope, statements, spans in found.long
@@ -58,6 +63,11 @@ class ShortPaths:
             recent = [fact_of[span] for span in spans if is_recent(span, summary)]
             row = (*_key(scope), dump([summary, recent]))
             self.db.execute("INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)", row)
+
+    def _summarised(self, subjects: Iterable[int]) -> set[int]:
+        """Those with a summary of any timeline, which few have."""
+        sql = f"SELECT subject FROM summaries WHERE subject IN {EACH}"
+        return set(self.draft.view.column(sql, each(set(subjects))))
 
     def _advance(self, scope: Scope, entries: list[Entry]) -> bool:
         stored = self.draft.view.scalar(
