@@ -8,10 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from hitherto import Hitherto, Space
+from hitherto import Hitherto
 from hitherto.cli.app import run
 from hitherto.cli.catalogue import COMMANDS
+from hitherto.space.fact_reads import FactReads
 from tests.support.cli import hitherto
+
+NOT_FOR_A_READ = {
+    *("rich", "openai", "numpy", "networkx", "yaml", "fastapi", "tiktoken", "pydantic_settings"),
+    *("hitherto.space.space", "hitherto.space.committing", "hitherto.timeline.reconcile"),
+    *("hitherto.extract", "hitherto.search", "hitherto.recall", "hitherto.audit"),
+}
 
 
 @pytest.mark.parametrize(
@@ -104,7 +111,7 @@ def test_ctrl_c_and_bugs_give_one_line(error, code, message, monkeypatch, capsys
     def fail(*_, **__):
         raise error
 
-    monkeypatch.setattr(Space, "facts", fail)
+    monkeypatch.setattr(FactReads, "facts", fail)
     monkeypatch.delenv("HITHERTO_DEBUG", raising=False)
     assert run(["facts"]) == code
     (line,) = capsys.readouterr().err.splitlines()
@@ -134,7 +141,9 @@ def test_a_closed_pipe_ends_quietly(unbuffered):
     ("arguments", "unwanted"),
     [
         (["--help"], {"typer", "pydantic", "rich"}),
-        (["facts"], {"rich", "openai", "numpy", "networkx", "yaml", "fastapi", "tiktoken"}),
+        (["facts"], NOT_FOR_A_READ),
+        (["facts", "Nobody"], NOT_FOR_A_READ),
+        (["entities", "--json"], NOT_FOR_A_READ),
     ],
 )
 def test_start_up_imports_only_what_it_needs(arguments, unwanted):

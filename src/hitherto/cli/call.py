@@ -13,6 +13,7 @@ from hitherto.errors import InvalidInput
 
 if TYPE_CHECKING:
     from hitherto.space.database import Hitherto
+    from hitherto.space.reader import Reader
     from hitherto.space.space import Space
 
 
@@ -49,9 +50,14 @@ class Call:
         return self.db.space(self.space_id)
 
     @cached_property
+    def reader(self) -> "Reader":
+        """`space`, for a command that only reads facts or lists things. It starts sooner."""
+        return self.db._reader(self.space_id)
+
+    @cached_property
     def zone(self) -> str:
         """The space's time zone, in which people are shown times."""
-        return self.space.ontology().time_zone
+        return self.reader.ontology().time_zone
 
     def show(self, result: object, for_people: Callable[[], object]) -> None:
         """Print `result` if `--json` was given, else call `for_people`."""
@@ -67,5 +73,5 @@ class Call:
 
     def file(self, in_space: str = "") -> str:
         """A path in the space's folder, as it is reached from the working directory."""
-        path = self.space.path / in_space
+        path = self.reader.path / in_space
         return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

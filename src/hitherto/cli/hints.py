@@ -38,7 +38,7 @@ def show_page(
 
 
 def head_commit(call: Call) -> int:
-    return call.space.log("commit:0", "commit:0").commit
+    return call.reader.log("commit:0", "commit:0").commit
 
 
 def empty_space(call: Call) -> str | None:
@@ -56,14 +56,14 @@ def empty_space(call: Call) -> str | None:
 
 def unknown_entity(call: Call, *names: str | None) -> str | None:
     for name in names:
-        if name is not None and not call.space.entities(name, limit=1):
-            close = [entity.name for entity in call.space.entities(like=name, limit=3)]
+        if name is not None and not call.reader.entities(name, limit=1):
+            close = [entity.name for entity in call.reader.entities(like=name, limit=3)]
             return f"No entity is called {name!r}.{did_you_mean(close)}"
     return None
 
 
 def unknown_predicate(call: Call, *names: str | None) -> str | None:
-    ontology, used = call.space.ontology(), call.space.predicate_names()
+    ontology, used = call.reader.ontology(), call.reader.predicate_names()
     for name in filter(None, names):
         canonical, _ = ontology.canonical(name)
         if canonical not in used:
@@ -92,7 +92,7 @@ def did_you_mean(names: Sequence[str]) -> str:
 
 
 def warn_of_edits(call: Call, cited: Iterable["Fact | Note"]) -> None:
-    for path in call.space.edited_files(list(dict.fromkeys(one.path for one in cited))):
+    for path in call.reader.edited_files(list(dict.fromkeys(one.path for one in cited))):
         warn(f"{call.file(path)} was edited. To take the edit in: {call.command('sync')}")
 
 
@@ -102,7 +102,7 @@ def finding_fact(call: Call, fact_id: str) -> Iterator[None]:
     try:
         yield
     except NotFound as error:
-        words = [fact_id] if fact_id.strip() and call.space.entities(fact_id, limit=1) else []
+        words = [fact_id] if fact_id.strip() and call.reader.entities(fact_id, limit=1) else []
         advice = empty_space(call) or f"To see ids: {call.command('facts', *words)}"
         raise NotFound(f"{error}\n{advice}") from None
 

@@ -32,7 +32,7 @@ def notes(
 ) -> None:
     """--as-of all gives every version."""
     ask = partial(
-        call.space.notes, key, about, kind, known_at=known_at, where=pairs("--where", where)
+        call.reader.notes, key, about, kind, known_at=known_at, where=pairs("--where", where)
     )
     found = ask(as_of=as_of, limit=limit, cursor=cursor)
 
@@ -54,7 +54,7 @@ def entities(
     limit: Limit = None,
     cursor: Cursor = None,
 ) -> None:
-    found = call.space.entities(
+    found = call.reader.entities(
         name, type=type, like=like, as_of=as_of, known_at=known_at, limit=limit, cursor=cursor
     )
     rows = ([one.id, one.name, one.type, ", ".join(one.aliases)] for one in found)
@@ -69,7 +69,7 @@ def conversations(
     limit: Limit = None,
     cursor: Cursor = None,
 ) -> None:
-    found = call.space.conversations(as_of=as_of, known_at=known_at, limit=limit, cursor=cursor)
+    found = call.reader.conversations(as_of=as_of, known_at=known_at, limit=limit, cursor=cursor)
     rows = (
         [
             one.id,
@@ -92,7 +92,7 @@ def messages(
     limit: Limit = None,
     cursor: Cursor = None,
 ) -> None:
-    found = call.space.messages(
+    found = call.reader.messages(
         conversation,
         as_of=as_of,
         known_at=known_at,
@@ -102,9 +102,9 @@ def messages(
     )
 
     def explain() -> str | None:
-        if conversation is None or call.space.messages(conversation, limit=1):
+        if conversation is None or call.reader.messages(conversation, limit=1):
             return None
-        close = hints.closest(conversation, (one.id for one in call.space.conversations()))
+        close = hints.closest(conversation, (one.id for one in call.reader.conversations()))
         return f"There is no conversation {conversation!r}.{hints.did_you_mean(close)}"
 
     hints.show_page(call, found, lambda: _print_messages(call, found), "messages", explain)
@@ -121,7 +121,7 @@ def log(
     limit: Limit = None,
     cursor: Cursor = None,
 ) -> None:
-    found = call.space.log(
+    found = call.reader.log(
         since,
         until,
         actor=actor,

@@ -51,7 +51,7 @@ def facts(
 ) -> None:
     """Example: hitherto facts Ana lives_in --as-of 2026-03"""
     ask = partial(
-        call.space.facts,
+        call.reader.facts,
         subject,
         predicate,
         object,
@@ -83,7 +83,7 @@ def history(
     cursor: Cursor = None,
 ) -> None:
     """Every version is shown, with those that are no longer believed."""
-    found = call.space.history(
+    found = call.reader.history(
         entity,
         predicate,
         as_of=as_of,
@@ -96,7 +96,7 @@ def history(
     def draw() -> None:
         from hitherto.cli.drawing import print_timeline
 
-        ids = {one.id for one in call.space.entities(entity, known_at=known_at)}
+        ids = {one.id for one in call.reader.entities(entity, known_at=known_at)}
         print_timeline(found, ids, call.zone, time.time_ns() // 1000)
 
     def explain() -> str | None:
@@ -121,7 +121,7 @@ def neighbors(
 ) -> None:
     followed = split_commas(predicates)
     ask = partial(
-        call.space.neighbors,
+        call.reader.neighbors,
         entity,
         depth,
         predicates=followed,
@@ -158,7 +158,7 @@ def path(
 ) -> None:
     followed = split_commas(predicates)
     ask = partial(
-        call.space.paths,
+        call.reader.paths,
         source,
         target,
         max_hops,
@@ -196,7 +196,7 @@ def changes(
     limit: Limit = None,
     cursor: Cursor = None,
 ) -> None:
-    found = call.space.changes(
+    found = call.reader.changes(
         since,
         until,
         by=by,
@@ -217,9 +217,9 @@ def _about_the_ends(
 ) -> str | None:
     if object_ is not None:
         # It may be a value, so it is called misspelt only if an entity is spelt like it.
-        is_close = call.space.entities(like=object_, limit=1)
+        is_close = call.reader.entities(like=object_, limit=1)
         return hints.unknown_entity(call, object_) if is_close else None
-    if subject is not None and call.space.facts(None, predicate, subject, limit=1):
+    if subject is not None and call.reader.facts(None, predicate, subject, limit=1):
         return f"No facts found. {subject} is the object of some: see --object."
     return None
 

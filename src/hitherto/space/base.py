@@ -5,15 +5,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Concatenate, Literal, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, Literal, ParamSpec, TypeVar
 
 from hitherto.errors import InvalidInput, Unavailable
 from hitherto.index.database import IndexUnusable
 from hitherto.space.arguments import checked
-from hitherto.space.committing import Author, Writer
 from hitherto.space.deployment import Deployment
 from hitherto.space.drafting.checks import check_names, check_texts
-from hitherto.space.drafting.draft import Draft
 from hitherto.space.once import Once
 from hitherto.space.read_logging import arguments_of, is_inside_an_operation, logged
 from hitherto.space.reading import Reading, When, begin_reading
@@ -21,6 +19,10 @@ from hitherto.space.store import Store
 from hitherto.timeline.inputs import Id, Input, Text
 from hitherto.timeline.results import Commit
 from hitherto.timeline.validation import validated
+
+if TYPE_CHECKING:
+    from hitherto.space.committing import Writer
+    from hitherto.space.drafting.draft import Draft
 
 Role = Literal["reader", "writer", "admin"]
 Arguments = ParamSpec("Arguments")
@@ -118,8 +120,10 @@ class SpaceBase:
             yield begin_reading(store, head, self._deployment.clock(), as_of, known_at, cursor)
 
     @contextmanager
-    def _writer(self, reason: str | None, on_behalf_of: str | None) -> Iterator[Writer]:
+    def _writer(self, reason: str | None, on_behalf_of: str | None) -> Iterator["Writer"]:
         """For a write of several commits."""
+        from hitherto.space.committing import Author, Writer
+
         given = validated(_Purpose, {"reason": reason, "on_behalf_of": on_behalf_of}, "write")
         check_texts(self._settings, reason=given.reason)
         check_names(self._settings, on_behalf_of=given.on_behalf_of)
@@ -129,7 +133,7 @@ class SpaceBase:
 
     def _write(
         self,
-        fill: Callable[[Draft], object],
+        fill: Callable[["Draft"], object],
         reason: str | None,
         on_behalf_of: str | None,
         dry_run: bool = False,

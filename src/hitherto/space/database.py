@@ -8,22 +8,25 @@ from datetime import datetime
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from hitherto.errors import InvalidInput
-from hitherto.extract.protocol import Extractor
 from hitherto.record.space_ids import check_space_id
 from hitherto.settings import Settings, load_settings
 from hitherto.space.arguments import as_path, as_string, checking
 from hitherto.space.base import expected_failures
 from hitherto.space.deleting import delete_space, finish_deletions
 from hitherto.space.deployment import Deployment
-from hitherto.space.space import Space
-from hitherto.space.spaces import Spaces, distinct_ids
-from hitherto.timeline.backups import Backup, Restored
+from hitherto.space.reader import Reader
 from hitherto.timeline.bounds import to_moment
-from hitherto.timeline.erasures import Erasure, Retention
 from hitherto.timeline.ontology import Ontology
+
+if TYPE_CHECKING:
+    from hitherto.extract.protocol import Extractor
+    from hitherto.space.space import Space
+    from hitherto.space.spaces import Spaces
+    from hitherto.timeline.backups import Backup, Restored
+    from hitherto.timeline.erasures import Erasure, Retention
 
 
 @cache
@@ -53,7 +56,7 @@ class Hitherto:
         self,
         data: str | PathLike[str] | None = None,
         *,
-        extractor: str | Extractor | None = None,
+        extractor: "str | Extractor | None" = None,
         clock: Callable[[], datetime] | None = None,
         **settings: Any,
     ) -> None:
@@ -96,14 +99,18 @@ class Hitherto:
         """The extractor in use: what `auto` chose."""
         return self._deployment.extractor_name
 
-    def space(self, space_id: str = "default", *, actor: str | None = None) -> Space:
+    def space(self, space_id: str = "default", *, actor: str | None = None) -> "Space":
         """A space, which exists from its first write. Its commits are recorded as `actor`'s."""
+        from hitherto.space.space import Space
+
         check_space_id(space_id, self.settings)
         return Space(self._deployment, space_id, as_string("actor", actor or local_actor()))
 
     @checking
-    def spaces(self, space_ids: Sequence[str], *, actor: str | None = None) -> Spaces:
+    def spaces(self, space_ids: Sequence[str], *, actor: str | None = None) -> "Spaces":
         """Several spaces, for `search` and `context` over all of them."""
+        from hitherto.space.spaces import Spaces, distinct_ids
+
         return Spaces([self.space(one, actor=actor) for one in distinct_ids(space_ids)])
 
     def space_ids(self, prefix: str = "") -> list[str]:
@@ -114,7 +121,7 @@ class Hitherto:
     @checking
     def delete_space(
         self, space_id: str, *, dry_run: bool = False, actor: str | None = None
-    ) -> Erasure:
+    ) -> "Erasure":
         """Erase a whole space: its folder, its ledger and its jobs. A hold refuses it."""
         check_space_id(space_id, self.settings)
         with expected_failures():
@@ -127,7 +134,7 @@ class Hitherto:
         *,
         dry_run: bool = False,
         actor: str | None = None,
-    ) -> Retention:
+    ) -> "Retention":
         """Erase the messages older than `retention_days`, in these spaces or in all."""
         from hitherto.space.retention import apply_retention
 
@@ -135,7 +142,7 @@ class Hitherto:
         return apply_retention(self._deployment, space_ids, actor or local_actor(), dry_run)
 
     @checking
-    def backup(self, path: str | PathLike[str], *, spaces: Sequence[str] | None = None) -> Backup:
+    def backup(self, path: str | PathLike[str], *, spaces: Sequence[str] | None = None) -> "Backup":
         """Write a zip of these spaces' ledgers, or of all with the keys, jobs and defaults."""
         from hitherto.space.backups import back_up
 
@@ -149,7 +156,7 @@ class Hitherto:
         *,
         spaces: Sequence[str] | None = None,
         receipts: str | PathLike[str] | None = None,
-    ) -> Restored:
+    ) -> "Restored":
         """Check a backup, apply later erasures again, and put its spaces where there are none.
 
         `receipts` is the `erasures` folder of another data folder, to apply with this one's.
@@ -159,6 +166,10 @@ class Hitherto:
         file, later = Path(path).expanduser(), None if receipts is None else Path(receipts)
         with expected_failures():
             return restore(self._deployment, file, self._chosen(spaces), later, local_actor())
+
+    def _reader(self, space_id: str) -> Reader:
+        check_space_id(space_id, self.settings)
+        return Reader(self._deployment, space_id, local_actor())
 
     def _chosen(self, spaces: Sequence[str] | None) -> list[str] | None:
         if spaces is None:

@@ -17,20 +17,21 @@ from hitherto.record.framing import format_time
 from hitherto.record.locks import file_lock
 from hitherto.record.receipts import keep_receipts
 from hitherto.settings import Settings
-from hitherto.space.holding import check_not_held
 from hitherto.timeline.bounds import to_datetime
-from hitherto.timeline.erasures import COUNTED, Erasure
 
 if TYPE_CHECKING:
     from hitherto.space.deployment import Deployment
+    from hitherto.timeline.erasures import Erasure
 
 # Where a restore unpacks a backup, which may hold text that was erased since.
 STAGE = "restoring"
 _MARKS = "deleting"
 
 
-def delete_space(deployment: "Deployment", space_id: str, actor: str, dry_run: bool) -> Erasure:
+def delete_space(deployment: "Deployment", space_id: str, actor: str, dry_run: bool) -> "Erasure":
     from hitherto.audit.erasure.copies import copy_warnings
+    from hitherto.space.holding import check_not_held
+    from hitherto.timeline.erasures import COUNTED, Erasure
 
     with deployment.store(space_id) as store:
         if not store.ledger.exists():

@@ -10,7 +10,6 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from hitherto.errors import HithertoError, Unavailable
-from hitherto.extract.protocol import Extractor
 from hitherto.record.archives import open_archive
 from hitherto.record.service_database import ServiceDatabase
 from hitherto.settings import Settings
@@ -19,6 +18,7 @@ from hitherto.space.embedding_ahead import EmbeddingAhead
 from hitherto.space.store import Store
 
 if TYPE_CHECKING:
+    from hitherto.extract.protocol import Extractor
     from hitherto.record.postgres_database import Database
     from hitherto.search.models import Models
     from hitherto.space.jobs.queue import Queue
@@ -30,7 +30,7 @@ log = logging.getLogger("hitherto")
 
 class Deployment:
     def __init__(
-        self, settings: Settings, clock: Callable[[], int], extractor: Extractor | None = None
+        self, settings: Settings, clock: Callable[[], int], extractor: "Extractor | None" = None
     ) -> None:
         self.settings = settings
         self.clock = clock
@@ -65,7 +65,7 @@ class Deployment:
         return settings.extractor
 
     @cached_property
-    def extractor(self) -> Extractor | None:
+    def extractor(self) -> "Extractor | None":
         if self._given_extractor or self.extractor_name == "none":
             return self._given_extractor
         if self.extractor_name == "llm":

@@ -4,14 +4,8 @@ from collections.abc import Sequence
 
 from hitherto.audit.sync_report import SyncReport
 from hitherto.errors import InvalidInput
-from hitherto.exporters.pages.edits import is_edited, pages_at
-from hitherto.exporters.pages.files import is_blank
-from hitherto.exporters.pages.folders import (
-    is_editable,
-)
 from hitherto.space.base import SpaceBase, operation
 from hitherto.space.reading import listed
-from hitherto.timeline.results import Page
 
 
 class Syncing(SpaceBase):
@@ -42,21 +36,3 @@ class Syncing(SpaceBase):
             if not writer.store.folder.is_dir():
                 return SyncReport(number=0, recorded_at=None, dry_run=dry_run)
             return SyncRun(writer, only, dry_run, accept_deletes).run()
-
-    @operation("reader")
-    def edited_files(self, paths: Sequence[str]) -> Page[str]:
-        """Those of these fact and note files that hold an edit which `sync` has not taken in."""
-        with self._store() as store:
-            files = store.pages.files
-            touched = [
-                path for path in filter(is_editable, listed(paths)) if files.is_touched(path)
-            ]
-            if not touched:
-                return Page()
-            with store.snapshot() as view:
-                return Page(
-                    page.path
-                    for page in pages_at(view, touched)
-                    if not is_blank(data := files.read(page.path))
-                    and is_edited(view, page, data or b"")
-                )
