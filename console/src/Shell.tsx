@@ -30,6 +30,7 @@ export function Shell({ session, onSignOut }: { session: Session; onSignOut: () 
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     document.title = [open?.title, space, "Hitherto"].filter(Boolean).join(" · ");
+    main.current?.scrollTo(0, 0);
   }, [open, space]);
 
   const spaceLabel = (

@@ -66,7 +66,7 @@ def test_a_revoked_key_goes_back_to_signing_in(new_console, server):
 
 
 def test_markup_stays_text(console, space):
-    said = {"speaker": SCRIPT, "text": f"{SCRIPT} Well. I live in Lisbon."}
+    said = {"speaker": SCRIPT, "text": f"I live in Lisbon. {SCRIPT}"}
     (fact,) = space.add_messages([said], conversation=SCRIPT, wait=True).added
     space.add_facts([claim(SCRIPT, "status", SCRIPT, reason=SCRIPT)])
     page = console.page

@@ -19,12 +19,16 @@ def test_answers_and_paths_light_up_and_predicates_filter(console):
     page.keyboard.press("Enter")
     expect(page.locator(".answer")).to_contain_text("Omar")
     assert console.settle().edges(".lit") == {"Atlas is led by Omar"}
+    expect(page.locator(".fact").first).to_contain_text("Atlas is led by Omar")
 
     console.click("Path", "link")
     console.pick("From", "bisc")
     console.pick("To", "leeds")
     expect(page.locator(".route")).to_have_text("Biscuit → Ben → Leeds")
     assert console.settle().edges(".lit") == {"Ben has the pet Biscuit", "Ben lives in Leeds"}
+
+    console.open(panel="path", to="Nobody", **{"from": "Ana"})
+    expect(page.get_by_text("This space knows no “Nobody”.")).to_be_visible()
 
     console.click("Facts", "link")
     console.click("All predicates")
@@ -69,6 +73,26 @@ def test_empty_loading_and_error_states(console):
     expect(page.get_by_role("alert")).to_contain_text("There is no fact with the id")
     console.forgive("ERR_FAILED")
     console.forgive("404")
+
+
+def test_a_space_without_facts_can_be_searched(console, space):
+    space.add_note("The printer jams on Tuesdays.")
+    page = console.open(space=space.id).page
+    console.click("Search its messages and notes", "link")
+    page.get_by_label("Ask or search").press_sequentially("printer\n")
+    expect(page.locator(".hit")).to_contain_text("jams on Tuesdays")
+
+
+def test_an_outage_is_announced_and_recovered_from(console, space):
+    with console.holding("**/events*") as feeds:
+        page = console.open(space=space.id).page
+        console.until(lambda: feeds)
+        feeds.pop().abort()
+        expect(page.get_by_text("The server is not answering")).to_be_visible()
+        space.add_facts([claim()])
+    expect(page.get_by_role("link", name="Ana works at Brio")).to_be_visible()
+    expect(page.get_by_text("The server is not answering")).to_have_count(0)
+    console.forgive("ERR_FAILED")
 
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])

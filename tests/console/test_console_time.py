@@ -94,6 +94,7 @@ def test_the_browser_filters_exactly_as_the_server_does(console, server, zone):
     periods = ["all", "now", "0099", "1200-02", "1200-03", "1890", "1891", "2017-10-14", "9000"]
     periods += ["2017-10-15", "2018-02-17", "2018-02-18", "2018-02", "2018-03", "2018-03-08"]
     periods += ["2018-03-11", "2018-04", "2019", "2020"]
+    periods += ["2018-02-18T02:59:59Z", "2018-03-01T00:00:00-03:00"]
     times = [(p, f"commit:{n}") for p in periods for n in range(first.number, last.number + 1)]
 
     console.open(space=space.id)
@@ -118,7 +119,7 @@ def test_the_timeline_draws_coarse_bounds_plans_conflicts_and_corrections(consol
 
     console.open("timeline", entity="Ana", known_at="2026-06")
     expect(page.locator(".bar.corrected")).to_contain_text("Lisbon")
-    console.pick("Find an entity", "be")
+    console.pick("Find an entity", "ben")
     console.click(re.compile("As known on"))
     console.click("Latest")
     page.locator(".bar.planned").click()

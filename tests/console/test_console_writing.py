@@ -59,6 +59,7 @@ def test_settling_a_conflict_and_merging_duplicates(console, space):
     rivals = [claim(object=firm, valid_from="2024", at="2024-06-01") for firm in ("Brio", "Acme")]
     space.add_facts([*rivals, claim("Ben", object="Brio Ltd")])
     page = console.open("review", space.id).page
+    expect(page.get_by_role("link", name="Ana works at Acme")).to_contain_text("1 Jun 2024")
     console.click("Keep Brio")
     console.click("Settle the conflict")
     expect(page.get_by_text("No two facts contradict each other.")).to_be_visible()

@@ -35,12 +35,12 @@ export class Api {
   }
 
   async get<T>(path: string, query?: Query, signal?: AbortSignal): Promise<T> {
-    return (await this.send(path, { query, signal })).json();
+    return bodyOf(await this.send(path, { query, signal }));
   }
 
   async post<T>(path: string, fields: object): Promise<T> {
     const body = new Blob([JSON.stringify(fields)], { type: "application/json" });
-    return (await this.send(path, { method: "POST", body })).json();
+    return bodyOf(await this.send(path, { method: "POST", body }));
   }
 
   async send(path: string, { query = {}, ...options }: Options): Promise<Response> {
@@ -55,6 +55,12 @@ export class Api {
     if (response.status === 401) this.onRefused(detail);
     throw new ApiError(detail, response.status);
   }
+}
+
+export function bodyOf<T>(response: Response): Promise<T> {
+  return response.json().catch(() => {
+    throw new ApiError("The server’s answer was cut short.", 0);
+  });
 }
 
 /** A list goes as JSON, so that a name may hold a comma or start with a bracket. */

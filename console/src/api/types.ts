@@ -14,6 +14,11 @@ export interface Key {
   read_spaces: string[];
 }
 
+export interface Ontology {
+  time_zone: string;
+  predicates: Record<string, { phrase: string | null }>;
+}
+
 export interface Entity {
   id: string;
   name: string;
@@ -174,6 +179,7 @@ export interface Ingested {
   facts: Fact[];
   skipped: Rejection[];
   rejected: Rejection[];
+  pending: number;
   extractor: string | null;
 }
 

@@ -8,6 +8,10 @@ export function Menu(props: {
 }) {
   const [isOpen, setOpen] = useState(false);
   const root = useRef<HTMLDivElement>(null);
+  function close() {
+    root.current?.querySelector("button")?.focus();
+    setOpen(false);
+  }
   useLayoutEffect(() => {
     if (!isOpen) return;
     const listening = new AbortController();
@@ -16,8 +20,7 @@ export function Menu(props: {
     const onKey = (event: KeyboardEvent) => {
       if (event.key !== "Escape") return;
       event.stopPropagation();
-      root.current?.querySelector("button")?.focus();
-      setOpen(false);
+      close();
     };
     document.addEventListener("pointerdown", leave, options);
     document.addEventListener("focusin", leave, options);
@@ -29,7 +32,7 @@ export function Menu(props: {
       <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
         {props.label}
       </button>
-      {isOpen && <div class="popover">{props.children(() => setOpen(false))}</div>}
+      {isOpen && <div class="popover">{props.children(close)}</div>}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { History } from "../api/types";
 import { adjust, go } from "../state/route";
 import type { Lens } from "../time/lens";
-import { calendarPeriod } from "../time/periods";
+import { parsePeriod } from "../time/periods";
 import { knownStops, type TimeStop, timeIndex, timeStops } from "../time/stops";
 import { dateWords, timeWords } from "../time/words";
 import { DATE_HINT, Field, Form } from "./forms";
@@ -16,6 +16,7 @@ const LONGEST_STEP_MS = 600;
 
 export function asOfWords(lens: Lens, zone: string): string {
   if (lens.asOf === "now") return "Today";
+  if (lens.asOf.includes("T")) return timeWords(lens.asOf, zone);
   return lens.asOf === "all" ? "All time" : dateWords(lens.asOf, zone, true);
 }
 
@@ -75,7 +76,7 @@ function Readout(props: { label: string; param: string; words: string; zone: str
           close();
         }
         async function submit({ date = "" }) {
-          if (!calendarPeriod(date, props.zone)) throw new Error(`Write ${DATE_HINT}.`);
+          if (!parsePeriod(date, props.zone)) throw new Error(`Write ${DATE_HINT}.`);
           jump(date);
         }
         return (

@@ -24,9 +24,10 @@ export function Badge({ kind }: { kind: Label }) {
 }
 
 export function Triple(props: { subject: string; predicate: string; object: string }) {
+  const { phrase } = useSpace();
   return (
     <span class="triple">
-      <bdi>{props.subject}</bdi> <span class="quiet">{props.predicate.replaceAll("_", " ")}</span>{" "}
+      <bdi>{props.subject}</bdi> <span class="quiet">{phrase(props.predicate)}</span>{" "}
       <bdi>{props.object}</bdi>
     </span>
   );
@@ -42,23 +43,28 @@ export function FactRow(props: {
   to?: string | null;
   kind: Label;
   view?: string;
+  note?: string;
 }) {
   const { zone } = useSpace();
   return (
     <li>
       <a class="fact" href={href({ fact: props.id }, props.view)} data-fact={props.id}>
         <Triple {...props} />
-        <small>{windowWords(props.from, props.to, zone, props.kind === "planned")}</small>
+        <small>
+          {windowWords(props.from, props.to, zone, props.kind === "planned")}
+          {props.note && ` · ${props.note}`}
+        </small>
         <Badge kind={props.kind} />
       </a>
     </li>
   );
 }
 
-export function FactList({ facts, view }: { facts: Fact[]; view?: string }) {
+export function FactList(props: { facts: Fact[]; view?: string; notes?: string[] }) {
+  const { facts, view, notes } = props;
   return (
     <ul class="facts">
-      {facts.map((fact) => (
+      {facts.map((fact, n) => (
         <FactRow
           key={fact.id}
           {...fact}
@@ -66,6 +72,7 @@ export function FactList({ facts, view }: { facts: Fact[]; view?: string }) {
           to={fact.valid_to}
           kind={kindOf(fact)}
           view={view}
+          note={notes?.[n]}
         />
       ))}
     </ul>

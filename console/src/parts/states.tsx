@@ -32,6 +32,17 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
+export function NoSuchEntity(props: { name: string; children?: ComponentChildren }) {
+  return (
+    <Empty title="No such entity">
+      <p>
+        This space knows no “<bdi>{props.name}</bdi>”.
+      </p>
+      {props.children}
+    </Empty>
+  );
+}
+
 /** The data once it is there, and until then why it is not. */
 export function Await<T>(props: {
   loaded: Loaded<T>;

@@ -2,7 +2,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Api, Query } from "../api/client";
 import { followCommits } from "../api/feed";
-import type { Commit, CommitEvent, History } from "../api/types";
+import type { Commit, CommitEvent, History, Ontology } from "../api/types";
 import { type Loaded, useLoad } from "./load";
 import { mayWrite, type Session } from "./session";
 
@@ -23,6 +23,8 @@ interface Space {
   /** How many writes this tab has made. */
   writes: number;
   zone: string;
+  /** How a predicate reads in a sentence. */
+  phrase: (predicate: string) => string;
   watchers: Set<(event: CommitEvent) => void>;
   write: (operation: string, fields: object, done: string) => Promise<Commit>;
 }
@@ -42,12 +44,8 @@ export function SpaceProvider(props: {
   const [writes, setWrites] = useState(0);
   const [notice, setNotice] = useState("");
 
-  const ontology = useLoad(
-    id,
-    (signal) => api.get<{ time_zone: string }>("ontology", {}, signal),
-    revision,
-  );
-  const zone = ontology.data?.time_zone ?? "UTC";
+  const ontology = useLoad(id, (signal) => api.get<Ontology>("ontology", {}, signal), revision);
+  const { time_zone: zone = "UTC", predicates } = ontology.data ?? {};
 
   const advance = (commit: number) =>
     setRevision((old) => (commit > (old.commit ?? 0) ? { commit } : old));
@@ -87,8 +85,10 @@ export function SpaceProvider(props: {
       setNotice(`${done} The ledger is at commit ${commit.number}.`);
       return commit;
     }
-    return { id, api, canWrite: mayWrite(session.me, id), revision, writes, zone, watchers, write };
-  }, [id, api, session, revision, writes, zone, watchers]);
+    const phrase = (name: string) => predicates?.[name]?.phrase ?? name.replaceAll("_", " ");
+    const canWrite = mayWrite(session.me, id);
+    return { id, api, canWrite, revision, writes, zone, phrase, watchers, write };
+  }, [id, api, session, revision, writes, zone, predicates, watchers]);
 
   return (
     <Context.Provider value={space}>

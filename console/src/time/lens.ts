@@ -1,6 +1,6 @@
 // Which facts show at a pair of times. The tests hold this to the server's own answers.
 import type { History, Version } from "../api/types";
-import { ALL_TIME, calendarPeriod, type Period } from "./periods";
+import { ALL_TIME, type Period, parsePeriod } from "./periods";
 
 export interface Lens {
   asOf: string;
@@ -25,8 +25,11 @@ export function readLens(history: History, asOf: string | null, knownAt: string 
   const period = periodOf(asOf ?? "now", history);
   const known = knownAt === null ? history.commit : commitOf(knownAt, history);
   if (!period || known === null) {
-    const problem = `“${period ? knownAt : asOf}” is not a time in this space. Showing today.`;
-    return { ...readLens(history, null, null), problem };
+    const problem = period
+      ? `“${knownAt}” is not a date, or a commit of this space. Showing the latest.`
+      : `“${asOf}” is not a year, a month, a day or an instant. Showing today.`;
+    const rest = period ? readLens(history, asOf, null) : readLens(history, null, knownAt);
+    return { ...rest, problem };
   }
   const commit = history.commits.findLast(({ number }) => number <= known);
   const now = Date.parse(knownAt !== null && commit ? commit.recorded_at : history.now);
@@ -36,13 +39,13 @@ export function readLens(history: History, asOf: string | null, knownAt: string 
 export function periodOf(asOf: string, history: History): Period | null {
   const now = Date.parse(history.now);
   if (asOf === "now") return { first: now, next: now + 1 };
-  return asOf === "all" ? ALL_TIME : calendarPeriod(asOf, history.time_zone);
+  return asOf === "all" ? ALL_TIME : parsePeriod(asOf, history.time_zone);
 }
 
 function commitOf(knownAt: string, history: History): number | null {
   const number = knownAt.match(/^commit:(\d+)$/)?.[1];
   if (number) return Number(number) <= history.commit ? Number(number) : null;
-  const period = calendarPeriod(knownAt, history.time_zone);
+  const period = parsePeriod(knownAt, history.time_zone);
   if (!period) return null;
   return history.commits.findLast((one) => Date.parse(one.recorded_at) < period.next)?.number ?? 0;
 }

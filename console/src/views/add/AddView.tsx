@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { bodyOf } from "../../api/client";
 import type { CommitEvent, Fact, Ingested } from "../../api/types";
 import { FactList } from "../../parts/facts";
 import { DATE_HINT, Field, type Fields, Form, filled } from "../../parts/forms";
@@ -17,6 +18,7 @@ export function AddView() {
   const [file, setFile] = useState<File | null>(null);
   const [report, setReport] = useState<Ingested | "reading" | null>(null);
   const chooser = useRef<HTMLInputElement>(null);
+  const arrivals = useRef<HTMLElement>(null);
 
   function arrive(more: Fact[]) {
     setFacts((old) =>
@@ -35,10 +37,12 @@ export function AddView() {
     const query = { filename: file?.name ?? pastedName(text), ...options };
     setFacts([]);
     setReport("reading");
+    // On a narrow screen the facts arrive below the fold.
+    arrivals.current?.scrollIntoView({ block: "nearest" });
     try {
       const body = file ?? new Blob([text]);
       const response = await api.send("ingest", { method: "POST", query, body });
-      const done: Ingested = await response.json();
+      const done = await bodyOf<Ingested>(response);
       arrive(done.facts);
       setReport(done);
       if (chooser.current?.files?.[0] === file) dropFile();
@@ -104,7 +108,7 @@ export function AddView() {
             </Form>
           </details>
         </div>
-        <section class="card arrivals" aria-live="polite">
+        <section class="card arrivals" aria-live="polite" ref={arrivals}>
           <h2>Facts as they arrive</h2>
           {report === "reading" ? <Loading what="Reading" /> : report && <Report report={report} />}
           <FactList facts={facts} view="graph" />
@@ -141,6 +145,12 @@ function Report({ report }: { report: Ingested }) {
         {report.extractor && ` Extractor: ${report.extractor}.`}
         {report.fact_count > MOST_SHOWN && ` ${MOST_SHOWN} are listed.`}
       </p>
+      {report.pending > 0 && (
+        <p>
+          {counted(report.pending, "message")} not yet extracted.{" "}
+          <a href={href({}, "health")}>See the jobs</a>
+        </p>
+      )}
       {problems.length > 0 && (
         <details>
           <summary>{counted(problems.length, "item")} left out</summary>

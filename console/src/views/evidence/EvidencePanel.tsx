@@ -41,7 +41,7 @@ export function EvidencePanel({ id, evidence }: { id: string; evidence: Loaded<E
 }
 
 function Body({ evidence }: { evidence: Evidence }) {
-  const { canWrite, zone } = useSpace();
+  const { canWrite, zone, phrase } = useSpace();
   const { fact, replaced_by, replaces } = evidence;
   const stands = fact.superseded_at === null;
   const timeline = (id: string, name: string) => (
@@ -52,7 +52,7 @@ function Body({ evidence }: { evidence: Evidence }) {
   return (
     <>
       <h2 class="headline">
-        {timeline(fact.subject_id, fact.subject)} {fact.predicate.replaceAll("_", " ")}{" "}
+        {timeline(fact.subject_id, fact.subject)} {phrase(fact.predicate)}{" "}
         {fact.object_id ? timeline(fact.object_id, fact.object) : <bdi>{fact.object}</bdi>}
       </h2>
       <p class="quiet">
@@ -99,6 +99,7 @@ function Versions({ versions }: { versions: Fact[] }) {
           </li>
         ))}
       </ol>
+      <small>Times are in {zone}.</small>
     </section>
   );
 }

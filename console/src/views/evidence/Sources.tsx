@@ -28,16 +28,18 @@ export function Sources(props: { title: string; sources: Testimony[]; isPast?: b
   );
 }
 
+export function originOf({ conversation, source, pinned }: Testimony): string {
+  return conversation ?? source ?? (pinned ? "An edit" : "A direct claim");
+}
+
 function Source({ source, isOpen }: { source: Testimony; isOpen: boolean }) {
   const { zone } = useSpace();
   const [reach, setReach] = useState(isOpen ? 1 : 0);
-  const origin =
-    source.conversation ?? source.source ?? (source.pinned ? "An edit" : "A direct claim");
   const reader = source.model ?? source.extractor;
   return (
     <div class="source">
       <header>
-        <bdi>{origin}</bdi> <small>{dateWords(source.at, zone)}</small>
+        <bdi>{originOf(source)}</bdi> <small>{dateWords(source.at, zone)}</small>
       </header>
       {source.message_id === null ? (
         <p>

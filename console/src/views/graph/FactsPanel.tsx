@@ -2,7 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { History } from "../../api/types";
 import { FactRow } from "../../parts/facts";
 import { Icon } from "../../parts/Icon";
-import { Await, Empty } from "../../parts/states";
+import { Await, Empty, NoSuchEntity } from "../../parts/states";
 import { asOfWords } from "../../parts/TimeDeck";
 import { go, href } from "../../state/route";
 import { changeIn, type Lens, look, type Seen } from "../../time/lens";
@@ -109,9 +109,7 @@ export function EntityPanel(props: { id: string; lens: Lens; opened: string[] })
               <FactsPanel history={history} seen={look(history.versions, lens)} lens={lens} />
             </>
           ) : (
-            <Empty title="No such entity">
-              <p>This space knows no “{id}”.</p>
-            </Empty>
+            <NoSuchEntity name={id} />
           )
         }
       </Await>

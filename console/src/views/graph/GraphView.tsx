@@ -40,7 +40,10 @@ export function GraphView() {
   const questions = useQuestions(params);
   const evidence = useEvidence(params.get("fact"));
   const lit = evidence.data ? [evidence.data.fact] : questions.cited;
-  const central = Math.min(Number(params.get("central") ?? CENTRAL) || 0, MOST_CENTRAL);
+  const central = Math.min(
+    Math.max(0, Math.floor(Number(params.get("central") ?? CENTRAL)) || 0),
+    MOST_CENTRAL,
+  );
   // The chosen entity goes first, so that `named` starts with its id even if the URL has a name.
   const asked = ["entity", "from", "to"].flatMap((name) => params.get(name) || []);
   const entities = [...new Set([...asked, ...endsOf(lit.slice(0, MOST_CITED))])];
@@ -49,18 +52,19 @@ export function GraphView() {
     entities,
     around: params.getAll("open"),
   });
+  const unknown = entities.filter((_, n) => !loaded.loading && loaded.data?.named[n] === null);
   return (
     <>
       <h1 class="unseen">Graph</h1>
       <Await loaded={loaded} what="Drawing the graph">
         {(history) =>
-          history.entity_count ? (
+          history.entity_count || params.get("panel") === "ask" ? (
             <Workspace
-              {...{ history, params, questions, evidence, lit, central }}
+              {...{ history, params, questions, evidence, lit, central, unknown }}
               isBusy={loaded.loading}
             />
           ) : (
-            <EmptySpace />
+            <EmptySpace history={history} />
           )
         }
       </Await>
@@ -75,6 +79,7 @@ function Workspace(props: {
   evidence: ReturnType<typeof useEvidence>;
   lit: Fact[];
   central: number;
+  unknown: string[];
   isBusy: boolean;
 }) {
   const { history, params, questions, lit } = props;
@@ -101,7 +106,11 @@ function Workspace(props: {
   function content() {
     if (fact) return <EvidencePanel key={fact} id={fact} evidence={props.evidence} />;
     if (panel === "ask") return <AskPanel question={params.get("q") ?? ""} questions={questions} />;
-    if (panel === "path") return <PathPanel {...{ history, params }} paths={questions.paths} />;
+    if (panel === "path") {
+      const ends = [params.get("from"), params.get("to")];
+      const unknown = props.unknown.find((name) => ends.includes(name));
+      return <PathPanel {...{ history, params, unknown }} paths={questions.paths} />;
+    }
     if (entity) return <EntityPanel key={entity} id={entity} lens={lens} opened={opened} />;
     return <FactsPanel {...{ history, seen, lens }} />;
   }
@@ -164,17 +173,20 @@ function Extent(props: { history: History; seen: Seen[]; central: number; isBusy
   );
 }
 
-export function EmptySpace() {
+export function EmptySpace({ history }: { history: History }) {
   const { id, canWrite } = useSpace();
   return (
     <Empty title="No facts yet">
       <p>
-        When a conversation is added to <bdi>{id}</bdi>, its facts appear here.
+        When a conversation is added to “<bdi>{id}</bdi>”, its facts appear here.
       </p>
       {canWrite && (
         <a class="button primary" href={href({}, "add")}>
           Add a conversation
         </a>
+      )}
+      {history.commit > 0 && (
+        <a href={href({ panel: "ask" }, "graph")}>Search its messages and notes</a>
       )}
     </Empty>
   );

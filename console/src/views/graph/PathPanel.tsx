@@ -1,7 +1,7 @@
 import type { History } from "../../api/types";
 import { EntityPicker } from "../../parts/EntityPicker";
 import { FactList } from "../../parts/facts";
-import { Await, Empty } from "../../parts/states";
+import { Await, Empty, NoSuchEntity } from "../../parts/states";
 import { withoutStale } from "../../state/load";
 import { go, href } from "../../state/route";
 import { counted } from "../../time/words";
@@ -11,6 +11,8 @@ export function PathPanel(props: {
   history: History;
   params: URLSearchParams;
   paths: Questions["paths"];
+  /** An end that names no entity. */
+  unknown?: string;
 }) {
   const { history, params } = props;
   const picker = (end: string, label: string) => {
@@ -33,7 +35,9 @@ export function PathPanel(props: {
         {picker("from", "From")}
         {picker("to", "To")}
       </div>
-      {params.has("from") && params.has("to") ? (
+      {props.unknown ? (
+        <NoSuchEntity name={props.unknown} />
+      ) : params.has("from") && params.has("to") ? (
         <Await loaded={withoutStale(props.paths)} what="Looking for a path">
           {({ items, next_cursor }) => (
             <div aria-live="polite">
@@ -47,7 +51,10 @@ export function PathPanel(props: {
               {next_cursor && <small>There are more paths of this length.</small>}
               {!items.length && (
                 <Empty title="No path at this time">
-                  <p>Nothing joins them within six hops.</p>
+                  <p>
+                    Nothing joins them within six hops
+                    {params.has("only") && ", by the predicates that are shown"}.
+                  </p>
                   {params.get("as_of") !== "all" && (
                     <a href={href({ as_of: "all" })}>Try all time</a>
                   )}

@@ -2,11 +2,11 @@
 import type { ElementDefinition } from "cytoscape";
 import type { History, Version } from "../../api/types";
 import { changeIn, type Lens, type Seen } from "../../time/lens";
+import { shortened } from "../../time/words";
 import { typeColor } from "./style";
 
 // With more edges than this, only those in focus are named.
 const MOST_NAMED_EDGES = 45;
-const LONGEST_NAME = 30;
 
 export interface Focus {
   entity?: string | null;
@@ -42,16 +42,10 @@ export function elementsOf(history: History): ElementDefinition[] {
     if (object_id === null) return [];
     const ends = { source: nodeId(subject_id), target: nodeId(object_id) };
     const symmetric = history.symmetric.includes(predicate);
-    return [
-      { data: { id, fact: fact_id, ...ends, phrase: history.phrases[predicate], symmetric } },
-    ];
+    const phrase = shortened(history.phrases[predicate] ?? predicate);
+    return [{ data: { id, fact: fact_id, ...ends, phrase, symmetric } }];
   });
   return [...nodes, ...edges];
-}
-
-function shortened(name: string): string {
-  const letters = [...name];
-  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
 }
 
 /** The classes of each element. One that is left out is off. */

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import type { Diagnosis, Finding, Verification } from "../../api/types";
 import { Icon } from "../../parts/Icon";
 import { Await } from "../../parts/states";
@@ -27,12 +28,14 @@ export function HealthView() {
 /** It reads the whole record, so it runs when asked and not at every commit. */
 function Verify() {
   const { api } = useSpace();
-  const loaded = useLoad("once", (signal) => api.get<Verification>("verify", {}, signal));
+  const [run, setRun] = useState(0);
+  // Each run has its own key, so that an earlier verdict never stands in for one that failed.
+  const loaded = useLoad(String(run), (signal) => api.get<Verification>("verify", {}, signal));
   return (
     <section class="card">
       <header>
         <h2>The record</h2>
-        <button type="button" aria-busy={loaded.loading} onClick={loaded.retry}>
+        <button type="button" aria-busy={loaded.loading} onClick={() => setRun(run + 1)}>
           Verify again
         </button>
       </header>

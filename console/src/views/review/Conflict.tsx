@@ -1,10 +1,12 @@
 import { useState } from "preact/hooks";
-import type { Fact } from "../../api/types";
+import type { Evidence, Fact } from "../../api/types";
 import { FactList } from "../../parts/facts";
 import { DATE_HINT, Field, type Fields, Form, filled } from "../../parts/forms";
 import { Await } from "../../parts/states";
 import { useSpace } from "../../state/space";
+import { counted, dateWords, shortened } from "../../time/words";
 import { useEvidence } from "../evidence/EvidencePanel";
+import { originOf } from "../evidence/Sources";
 
 /** Two facts that cannot both be right. */
 export function Conflict({ ids, view }: { ids: [string, string]; view?: string }) {
@@ -13,22 +15,32 @@ export function Conflict({ ids, view }: { ids: [string, string]; view?: string }
     <Await loaded={one} what="Reading the conflict">
       {(first) => (
         <Await loaded={other} what="Reading the conflict">
-          {(second) => <Rivals facts={[first.fact, second.fact]} view={view} />}
+          {(second) => <Rivals sides={[first, second]} view={view} />}
         </Await>
       )}
     </Await>
   );
 }
 
-export function Rivals({ facts, view }: { facts: Fact[]; view?: string }) {
-  const { canWrite } = useSpace();
+/** Whose word a side rests on, which is what a person settles a conflict by. */
+function testimonyWords({ sources }: Evidence, zone: string): string {
+  const last = sources.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).at(-1);
+  if (!last) return "";
+  const who = [last.speaker, originOf(last)].filter(Boolean).join(" in ");
+  const more = sources.length > 1 ? `, and ${counted(sources.length - 1, "other source")}` : "";
+  return `${who}, ${dateWords(last.at, zone)}${more}`;
+}
+
+function Rivals({ sides, view }: { sides: Evidence[]; view?: string }) {
+  const { canWrite, zone } = useSpace();
+  const facts = sides.map(({ fact }) => fact);
   const [keptId, setKept] = useState<string | null>(null);
   const kept = facts.find(({ id }) => id === keptId);
   const differs = (fact: Fact) =>
     facts.every(({ object }) => object === fact.object) ? fact.subject : fact.object;
   return (
     <div class="rivals">
-      <FactList facts={facts} view={view} />
+      <FactList facts={facts} view={view} notes={sides.map((side) => testimonyWords(side, zone))} />
       {canWrite && (
         <div class="buttons">
           {facts.map((fact) => (
@@ -38,7 +50,7 @@ export function Rivals({ facts, view }: { facts: Fact[]; view?: string }) {
               aria-expanded={fact === kept}
               onClick={() => setKept(fact.id)}
             >
-              Keep {differs(fact)}
+              Keep {shortened(differs(fact), 60)}
             </button>
           ))}
         </div>

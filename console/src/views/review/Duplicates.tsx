@@ -7,7 +7,7 @@ import { Await } from "../../parts/states";
 import { useLoad, withoutStale } from "../../state/load";
 import { href } from "../../state/route";
 import { useRead, useSpace } from "../../state/space";
-import { counted } from "../../time/words";
+import { counted, shortened } from "../../time/words";
 
 const MOST_PAIRS = 20;
 const MOST_PREVIEWED = 8;
@@ -100,7 +100,7 @@ function Merge({ entity, into, onMerged }: Pair & { onMerged: (pair: Pair) => vo
             aria-expanded={pair?.into.id === one.into.id}
             onClick={() => setPair(one)}
           >
-            Merge as {one.into.name}
+            Merge as {shortened(one.into.name, 60)}
           </button>
         ))}
       </div>

@@ -4,13 +4,14 @@ import { Badge } from "../../parts/facts";
 import { useWidth } from "../../parts/width";
 import { href } from "../../state/route";
 import type { Lens } from "../../time/lens";
-import { windowWords } from "../../time/words";
+import { shortened, windowWords } from "../../time/words";
 import { type Axis, axisOf } from "./axis";
 import { type Bar, groupsOf } from "./bars";
 
 const PIXELS_PER_LETTER = 6.8;
 const POINT_PIXELS = 6;
 const BADGE_LETTERS = 14;
+const NAME_LETTERS = { least: 16, most: 60 };
 
 const percent = (value: number) => `${value}%`;
 
@@ -94,7 +95,11 @@ function Row({ bar, axis, zone, isOpen }: { bar: Bar; axis: Axis; zone: string; 
     !bar.isHeld && "idle",
   ];
   const when = windowWords(start?.said, end?.said, zone, bar.mark === "planned");
-  const letters = bar.name.length + when.length + (bar.mark === "held" ? 0 : BADGE_LETTERS);
+  // A long name gives way, so that its dates and badge still show.
+  const others = when.length + (bar.mark === "held" ? 0 : BADGE_LETTERS);
+  const room = Math.floor((0.9 * axis.width) / PIXELS_PER_LETTER) - others;
+  const name = shortened(bar.name, Math.min(Math.max(room, NAME_LETTERS.least), NAME_LETTERS.most));
+  const letters = name.length + others;
   const words = placeWords(left, (100 * letters * PIXELS_PER_LETTER) / axis.width);
   return (
     <li>
@@ -105,7 +110,7 @@ function Row({ bar, axis, zone, isOpen }: { bar: Bar; axis: Axis; zone: string; 
         data-fact={fact_id}
       >
         <span class="words" style={words}>
-          <bdi>{bar.name}</bdi> <small>{when}</small> <Badge kind={bar.mark} />
+          <bdi title={bar.name}>{name}</bdi> <small>{when}</small> <Badge kind={bar.mark} />
         </span>
         <span class="span" style={{ left: percent(left), width: percent(right - left) }}>
           <i style={{ marginLeft: share(left, sureFrom), width: share(sureFrom, sureTo) }} />

@@ -1,7 +1,7 @@
 import type { History } from "../../api/types";
 import { EntityPicker } from "../../parts/EntityPicker";
 import { Legend } from "../../parts/facts";
-import { Await, Empty } from "../../parts/states";
+import { Await, NoSuchEntity } from "../../parts/states";
 import { TimeDeck } from "../../parts/TimeDeck";
 import { go, href, useRoute } from "../../state/route";
 import { useRead } from "../../state/space";
@@ -32,13 +32,13 @@ const pick = ({ id }: { id: string }) => go({ entity: id, fact: null });
 function Choose() {
   return (
     <Await loaded={useRead<History>("graph_history", { central: 24 })} what="Finding entities">
-      {({ entities }) =>
-        entities.length ? (
+      {(history) =>
+        history.entities.length ? (
           <div class="page narrow">
             <h1>Whose timeline?</h1>
-            <EntityPicker label="Find an entity" nearby={entities} onPick={pick} />
+            <EntityPicker label="Find an entity" nearby={history.entities} onPick={pick} />
             <div class="buttons">
-              {entities.map(({ id, name }) => (
+              {history.entities.map(({ id, name }) => (
                 <a key={id} class="button" href={href({ entity: id })}>
                   <bdi>{name}</bdi>
                 </a>
@@ -46,7 +46,7 @@ function Choose() {
             </div>
           </div>
         ) : (
-          <EmptySpace />
+          <EmptySpace history={history} />
         )
       }
     </Await>
@@ -61,10 +61,9 @@ function Timeline({ id, params }: { id: string; params: URLSearchParams }) {
       {({ entity, history }) => {
         if (!entity) {
           return (
-            <Empty title="No such entity">
-              <p>This space knows no “{id}”.</p>
+            <NoSuchEntity name={id}>
               <a href={href({ entity: null })}>Choose another</a>
-            </Empty>
+            </NoSuchEntity>
           );
         }
         const lens = readLens(history, params.get("as_of"), params.get("known_at"));

@@ -2,7 +2,7 @@
 import { render } from "./vendor.js";
 
 // src/App.tsx
-import { useLayoutEffect as useLayoutEffect17, useState as useState19 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect17, useState as useState20 } from "./vendor.js";
 
 // src/api/client.ts
 var ApiError = class extends Error {
@@ -30,11 +30,11 @@ var Api = class _Api {
     return new _Api(this.key, this.onRefused, `v1/spaces/${encodeURIComponent(space)}/`);
   }
   async get(path, query, signal) {
-    return (await this.send(path, { query, signal })).json();
+    return bodyOf(await this.send(path, { query, signal }));
   }
   async post(path, fields) {
     const body = new Blob([JSON.stringify(fields)], { type: "application/json" });
-    return (await this.send(path, { method: "POST", body })).json();
+    return bodyOf(await this.send(path, { method: "POST", body }));
   }
   async send(path, { query = {}, ...options }) {
     const headers = { Authorization: `Bearer ${this.key}` };
@@ -49,6 +49,11 @@ var Api = class _Api {
     throw new ApiError(detail, response.status);
   }
 };
+function bodyOf(response) {
+  return response.json().catch(() => {
+    throw new ApiError("The server\u2019s answer was cut short.", 0);
+  });
+}
 function queryString(query) {
   const pairs = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
@@ -81,6 +86,16 @@ function Empty({ title, children }) {
   return /* @__PURE__ */ jsxs("div", { class: "empty", children: [
     /* @__PURE__ */ jsx("h2", { children: title }),
     children
+  ] });
+}
+function NoSuchEntity(props) {
+  return /* @__PURE__ */ jsxs(Empty, { title: "No such entity", children: [
+    /* @__PURE__ */ jsxs("p", { children: [
+      "This space knows no \u201C",
+      /* @__PURE__ */ jsx("bdi", { children: props.name }),
+      "\u201D."
+    ] }),
+    props.children
   ] });
 }
 function Await(props) {
@@ -125,6 +140,10 @@ import { jsx as jsx3, jsxs as jsxs2 } from "./vendor.js";
 function Menu(props) {
   const [isOpen, setOpen] = useState(false);
   const root = useRef(null);
+  function close() {
+    root.current?.querySelector("button")?.focus();
+    setOpen(false);
+  }
   useLayoutEffect(() => {
     if (!isOpen) return;
     const listening = new AbortController();
@@ -133,8 +152,7 @@ function Menu(props) {
     const onKey = (event) => {
       if (event.key !== "Escape") return;
       event.stopPropagation();
-      root.current?.querySelector("button")?.focus();
-      setOpen(false);
+      close();
     };
     document.addEventListener("pointerdown", leave, options);
     document.addEventListener("focusin", leave, options);
@@ -143,7 +161,7 @@ function Menu(props) {
   }, [isOpen]);
   return /* @__PURE__ */ jsxs2("div", { class: "menu", ref: root, children: [
     /* @__PURE__ */ jsx3("button", { type: "button", "aria-expanded": isOpen, onClick: () => setOpen(!isOpen), children: props.label }),
-    isOpen && /* @__PURE__ */ jsx3("div", { class: "popover", children: props.children(() => setOpen(false)) })
+    isOpen && /* @__PURE__ */ jsx3("div", { class: "popover", children: props.children(close) })
   ] });
 }
 
@@ -386,12 +404,8 @@ function SpaceProvider(props) {
   const [isCutOff, setCutOff] = useState4(false);
   const [writes, setWrites] = useState4(0);
   const [notice, setNotice] = useState4("");
-  const ontology = useLoad(
-    id,
-    (signal) => api.get("ontology", {}, signal),
-    revision
-  );
-  const zone = ontology.data?.time_zone ?? "UTC";
+  const ontology = useLoad(id, (signal) => api.get("ontology", {}, signal), revision);
+  const { time_zone: zone = "UTC", predicates } = ontology.data ?? {};
   const advance = (commit) => setRevision((old) => commit > (old.commit ?? 0) ? { commit } : old);
   useLayoutEffect4(() => {
     let [latest, timer] = [0, 0];
@@ -427,8 +441,10 @@ function SpaceProvider(props) {
       setNotice(`${done} The ledger is at commit ${commit.number}.`);
       return commit;
     }
-    return { id, api, canWrite: mayWrite(session.me, id), revision, writes, zone, watchers, write };
-  }, [id, api, session, revision, writes, zone, watchers]);
+    const phrase = (name) => predicates?.[name]?.phrase ?? name.replaceAll("_", " ");
+    const canWrite = mayWrite(session.me, id);
+    return { id, api, canWrite, revision, writes, zone, phrase, watchers, write };
+  }, [id, api, session, revision, writes, zone, predicates, watchers]);
   return /* @__PURE__ */ jsxs3(Context.Provider, { value: space, children: [
     /* @__PURE__ */ jsx4("div", { class: "outage", role: "status", children: isCutOff && "The server is not answering, so this may be out of date. Reconnecting\u2026" }),
     props.children,
@@ -487,6 +503,7 @@ import { useLayoutEffect as useLayoutEffect7, useRef as useRef4, useState as use
 var ALL_TIME = { first: -Infinity, next: Infinity };
 var DAY = 864e5;
 var CALENDAR = /^(\d{4})(?:-(\d\d)(?:-(\d\d))?)?$/;
+var INSTANT = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
 var offsetFormats = /* @__PURE__ */ new Map();
 function calendarPeriod(text, zone) {
   const match = CALENDAR.exec(text);
@@ -497,6 +514,12 @@ function calendarPeriod(text, zone) {
   let next = wallClock(year + 1, 1, 1);
   if (match[2]) next = match[3] ? first + DAY : wallClock(year, month + 1, 1);
   return { first: fromWallClock(first, zone), next: fromWallClock(next, zone) };
+}
+function parsePeriod(text, zone) {
+  const day = INSTANT.exec(text)?.[1];
+  if (!day) return calendarPeriod(text, zone);
+  const first = Date.parse(text);
+  return calendarPeriod(day, zone) && !Number.isNaN(first) ? { first, next: first + 1 } : null;
 }
 function dayOf(moment, zone) {
   const wall = Math.min(Math.max(moment + offset(moment, zone), FIRST_DAY), LAST_DAY);
@@ -551,6 +574,10 @@ function grouped(count) {
 function counted(count, noun, plural = `${noun}s`) {
   return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
+function shortened(name, longest = 30) {
+  const letters = [...name];
+  return letters.length > longest ? `${letters.slice(0, longest - 1).join("")}\u2026` : name;
+}
 
 // src/parts/facts.tsx
 import { jsx as jsx5, jsxs as jsxs4 } from "./vendor.js";
@@ -570,10 +597,11 @@ function Badge({ kind }) {
   return LABELS[kind] ? /* @__PURE__ */ jsx5("span", { class: `badge ${kind}`, children: LABELS[kind] }) : null;
 }
 function Triple(props) {
+  const { phrase } = useSpace();
   return /* @__PURE__ */ jsxs4("span", { class: "triple", children: [
     /* @__PURE__ */ jsx5("bdi", { children: props.subject }),
     " ",
-    /* @__PURE__ */ jsx5("span", { class: "quiet", children: props.predicate.replaceAll("_", " ") }),
+    /* @__PURE__ */ jsx5("span", { class: "quiet", children: phrase(props.predicate) }),
     " ",
     /* @__PURE__ */ jsx5("bdi", { children: props.object })
   ] });
@@ -582,19 +610,24 @@ function FactRow(props) {
   const { zone } = useSpace();
   return /* @__PURE__ */ jsx5("li", { children: /* @__PURE__ */ jsxs4("a", { class: "fact", href: href({ fact: props.id }, props.view), "data-fact": props.id, children: [
     /* @__PURE__ */ jsx5(Triple, { ...props }),
-    /* @__PURE__ */ jsx5("small", { children: windowWords(props.from, props.to, zone, props.kind === "planned") }),
+    /* @__PURE__ */ jsxs4("small", { children: [
+      windowWords(props.from, props.to, zone, props.kind === "planned"),
+      props.note && ` \xB7 ${props.note}`
+    ] }),
     /* @__PURE__ */ jsx5(Badge, { kind: props.kind })
   ] }) });
 }
-function FactList({ facts, view }) {
-  return /* @__PURE__ */ jsx5("ul", { class: "facts", children: facts.map((fact) => /* @__PURE__ */ jsx5(
+function FactList(props) {
+  const { facts, view, notes } = props;
+  return /* @__PURE__ */ jsx5("ul", { class: "facts", children: facts.map((fact, n) => /* @__PURE__ */ jsx5(
     FactRow,
     {
       ...fact,
       from: fact.valid_from,
       to: fact.valid_to,
       kind: kindOf(fact),
-      view
+      view,
+      note: notes?.[n]
     },
     fact.id
   )) });
@@ -714,6 +747,7 @@ function AddView() {
   const [file, setFile] = useState6(null);
   const [report, setReport] = useState6(null);
   const chooser = useRef4(null);
+  const arrivals = useRef4(null);
   function arrive(more) {
     setFacts(
       (old) => [...new Map([...old, ...more].map((f) => [f.id, f])).values()].slice(-MOST_SHOWN)
@@ -729,10 +763,11 @@ function AddView() {
     const query = { filename: file?.name ?? pastedName(text), ...options };
     setFacts([]);
     setReport("reading");
+    arrivals.current?.scrollIntoView({ block: "nearest" });
     try {
       const body = file ?? new Blob([text]);
       const response = await api.send("ingest", { method: "POST", query, body });
-      const done = await response.json();
+      const done = await bodyOf(response);
       arrive(done.facts);
       setReport(done);
       if (chooser.current?.files?.[0] === file) dropFile();
@@ -793,7 +828,7 @@ function AddView() {
           ] })
         ] })
       ] }),
-      /* @__PURE__ */ jsxs6("section", { class: "card arrivals", "aria-live": "polite", children: [
+      /* @__PURE__ */ jsxs6("section", { class: "card arrivals", "aria-live": "polite", ref: arrivals, children: [
         /* @__PURE__ */ jsx7("h2", { children: "Facts as they arrive" }),
         report === "reading" ? /* @__PURE__ */ jsx7(Loading, { what: "Reading" }) : report && /* @__PURE__ */ jsx7(Report, { report }),
         /* @__PURE__ */ jsx7(FactList, { facts, view: "graph" }),
@@ -820,6 +855,12 @@ function Report({ report }) {
       report.extractor && ` Extractor: ${report.extractor}.`,
       report.fact_count > MOST_SHOWN && ` ${MOST_SHOWN} are listed.`
     ] }),
+    report.pending > 0 && /* @__PURE__ */ jsxs6("p", { children: [
+      counted(report.pending, "message"),
+      " not yet extracted.",
+      " ",
+      /* @__PURE__ */ jsx7("a", { href: href({}, "health"), children: "See the jobs" })
+    ] }),
     problems.length > 0 && /* @__PURE__ */ jsxs6("details", { children: [
       /* @__PURE__ */ jsxs6("summary", { children: [
         counted(problems.length, "item"),
@@ -838,8 +879,9 @@ function readLens(history2, asOf, knownAt) {
   const period = periodOf(asOf ?? "now", history2);
   const known = knownAt === null ? history2.commit : commitOf(knownAt, history2);
   if (!period || known === null) {
-    const problem = `\u201C${period ? knownAt : asOf}\u201D is not a time in this space. Showing today.`;
-    return { ...readLens(history2, null, null), problem };
+    const problem = period ? `\u201C${knownAt}\u201D is not a date, or a commit of this space. Showing the latest.` : `\u201C${asOf}\u201D is not a year, a month, a day or an instant. Showing today.`;
+    const rest = period ? readLens(history2, asOf, null) : readLens(history2, null, knownAt);
+    return { ...rest, problem };
   }
   const commit = history2.commits.findLast(({ number }) => number <= known);
   const now = Date.parse(knownAt !== null && commit ? commit.recorded_at : history2.now);
@@ -848,12 +890,12 @@ function readLens(history2, asOf, knownAt) {
 function periodOf(asOf, history2) {
   const now = Date.parse(history2.now);
   if (asOf === "now") return { first: now, next: now + 1 };
-  return asOf === "all" ? ALL_TIME : calendarPeriod(asOf, history2.time_zone);
+  return asOf === "all" ? ALL_TIME : parsePeriod(asOf, history2.time_zone);
 }
 function commitOf(knownAt, history2) {
   const number = knownAt.match(/^commit:(\d+)$/)?.[1];
   if (number) return Number(number) <= history2.commit ? Number(number) : null;
-  const period = calendarPeriod(knownAt, history2.time_zone);
+  const period = parsePeriod(knownAt, history2.time_zone);
   if (!period) return null;
   return history2.commits.findLast((one) => Date.parse(one.recorded_at) < period.next)?.number ?? 0;
 }
@@ -1057,6 +1099,7 @@ var PLAY_MS = 14e3;
 var LONGEST_STEP_MS = 600;
 function asOfWords(lens, zone) {
   if (lens.asOf === "now") return "Today";
+  if (lens.asOf.includes("T")) return timeWords(lens.asOf, zone);
   return lens.asOf === "all" ? "All time" : dateWords(lens.asOf, zone, true);
 }
 function TimeDeck({ history: history2, lens }) {
@@ -1115,7 +1158,7 @@ function Readout(props) {
       close();
     }
     async function submit({ date = "" }) {
-      if (!calendarPeriod(date, props.zone)) throw new Error(`Write ${DATE_HINT}.`);
+      if (!parsePeriod(date, props.zone)) throw new Error(`Write ${DATE_HINT}.`);
       jump(date);
     }
     return /* @__PURE__ */ jsxs8(Fragment3, { children: [
@@ -1150,208 +1193,53 @@ function Play({ stops, index }) {
 import { useLayoutEffect as useLayoutEffect10, useState as useState12 } from "./vendor.js";
 
 // src/views/review/Conflict.tsx
-import { useState as useState9 } from "./vendor.js";
-import { jsx as jsx10, jsxs as jsxs9 } from "./vendor.js";
-function Conflict({ ids, view }) {
-  const [one, other] = [useEvidence(ids[0]), useEvidence(ids[1])];
-  return /* @__PURE__ */ jsx10(Await, { loaded: one, what: "Reading the conflict", children: (first) => /* @__PURE__ */ jsx10(Await, { loaded: other, what: "Reading the conflict", children: (second) => /* @__PURE__ */ jsx10(Rivals, { facts: [first.fact, second.fact], view }) }) });
-}
-function Rivals({ facts, view }) {
-  const { canWrite } = useSpace();
-  const [keptId, setKept] = useState9(null);
-  const kept = facts.find(({ id }) => id === keptId);
-  const differs = (fact) => facts.every(({ object }) => object === fact.object) ? fact.subject : fact.object;
-  return /* @__PURE__ */ jsxs9("div", { class: "rivals", children: [
-    /* @__PURE__ */ jsx10(FactList, { facts, view }),
-    canWrite && /* @__PURE__ */ jsx10("div", { class: "buttons", children: facts.map((fact) => /* @__PURE__ */ jsxs9(
-      "button",
-      {
-        type: "button",
-        "aria-expanded": fact === kept,
-        onClick: () => setKept(fact.id),
-        children: [
-          "Keep ",
-          differs(fact)
-        ]
-      },
-      fact.id
-    )) }),
-    kept && /* @__PURE__ */ jsx10(
-      Settle,
-      {
-        kept,
-        losers: facts.filter((fact) => fact !== kept),
-        close: () => setKept(null)
-      },
-      kept.id
-    )
-  ] });
-}
-function Settle({ kept, losers, close }) {
-  const { write } = useSpace();
-  const [operation, setOperation] = useState9("retract");
-  const names = losers.map(({ text }) => `\u201C${text}\u201D`).join(" and ");
-  async function settle2({ how: _, ...fields }) {
-    const done = operation === "end" ? "Ended." : "Retracted.";
-    for (const { id } of losers) await write(operation, { fact_id: id, ...filled(fields) }, done);
-    close();
-  }
-  const choice = (value, words) => /* @__PURE__ */ jsxs9("label", { class: "choice", children: [
-    /* @__PURE__ */ jsx10(
-      "input",
-      {
-        type: "radio",
-        name: "how",
-        checked: operation === value,
-        onChange: () => setOperation(value)
-      }
-    ),
-    words
-  ] });
-  return /* @__PURE__ */ jsxs9(Form, { submit: "Settle the conflict", onSubmit: settle2, onCancel: close, children: [
-    /* @__PURE__ */ jsxs9("fieldset", { children: [
-      /* @__PURE__ */ jsx10("legend", { children: names }),
-      choice("retract", "was never true"),
-      choice("end", "was true, but ended")
-    ] }),
-    operation === "end" && /* @__PURE__ */ jsx10(
-      Field,
-      {
-        label: "When it ended",
-        name: "valid_to",
-        initial: kept.valid_from,
-        hint: DATE_HINT,
-        required: true
-      }
-    ),
-    /* @__PURE__ */ jsx10(Field, { label: "Reason (optional)", name: "reason" })
-  ] });
-}
-
-// src/views/evidence/Edits.tsx
 import { useState as useState10 } from "./vendor.js";
-import { jsx as jsx11, jsxs as jsxs10 } from "./vendor.js";
-var EDITS = ["Correct", "End", "Retract"];
-var CORRECTABLE = ["subject", "predicate", "object", "valid_from", "valid_to"];
-function Edits({ fact }) {
-  const { id: space, write } = useSpace();
-  const [edit, setEdit] = useState10(null);
-  const close = () => setEdit((open) => open === edit ? null : open);
-  async function send(operation, fields, done) {
-    const { added } = await write(operation, { fact_id: fact.id, ...fields }, done);
-    close();
-    if (!isShowing({ space, fact: fact.id })) return;
-    const isReplaced = operation === "correct" && !added.some(({ id }) => id === fact.id);
-    const object = fields.object ?? fact.object;
-    const successor = isReplaced ? added.find((one) => one.object === object) ?? added[0] : fact;
-    adjust({ known_at: null, fact: (successor ?? fact).id });
-  }
-  async function correct({ reason: reason2 = "", ...fields }) {
-    const changed2 = CORRECTABLE.filter((name) => fields[name] !== (fact[name] ?? ""));
-    if (!changed2.length) throw new Error("Nothing has been changed.");
-    const changes = Object.fromEntries(changed2.map((name) => [name, fields[name] ?? ""]));
-    await send("correct", { ...changes, ...filled({ reason: reason2 }) }, "Corrected.");
-  }
-  function end({ valid_to = "", reason: reason2 = "" }) {
-    if (!valid_to) throw new Error(`Write ${DATE_HINT}, or now.`);
-    const when = valid_to.toLowerCase() === "now" ? "" : valid_to;
-    return send("end", filled({ valid_to: when, reason: reason2 }), "Ended.");
-  }
-  const reason = /* @__PURE__ */ jsx11(Field, { label: "Reason (optional)", name: "reason" });
-  return /* @__PURE__ */ jsxs10("div", { children: [
-    /* @__PURE__ */ jsx11("div", { class: "buttons", children: EDITS.map((name) => /* @__PURE__ */ jsx11(
-      "button",
-      {
-        type: "button",
-        "aria-expanded": edit === name,
-        onClick: () => setEdit(name),
-        children: name
-      },
-      name
-    )) }),
-    edit === "Correct" && /* @__PURE__ */ jsxs10(Form, { submit: "Save the correction", onSubmit: correct, onCancel: close, children: [
-      /* @__PURE__ */ jsxs10("div", { class: "fields", children: [
-        /* @__PURE__ */ jsx11(Field, { label: "Subject", name: "subject", initial: fact.subject, required: true }),
-        /* @__PURE__ */ jsx11(Field, { label: "Predicate", name: "predicate", initial: fact.predicate, required: true })
-      ] }),
-      /* @__PURE__ */ jsx11(Field, { label: "Object", name: "object", initial: fact.object, required: true }),
-      /* @__PURE__ */ jsxs10("div", { class: "fields", children: [
-        /* @__PURE__ */ jsx11(Field, { label: "True from", name: "valid_from", initial: fact.valid_from, hint: "unknown" }),
-        /* @__PURE__ */ jsx11(Field, { label: "True until", name: "valid_to", initial: fact.valid_to, hint: "still true" })
-      ] }),
-      reason
-    ] }),
-    edit === "End" && /* @__PURE__ */ jsxs10(Form, { submit: "End the fact", onSubmit: end, onCancel: close, children: [
-      /* @__PURE__ */ jsx11(
-        Field,
-        {
-          label: "When it stopped being true",
-          name: "valid_to",
-          hint: `${DATE_HINT}, or now`,
-          required: true
-        }
-      ),
-      reason
-    ] }),
-    edit === "Retract" && /* @__PURE__ */ jsxs10(
-      Form,
-      {
-        submit: "Retract the fact",
-        isDestructive: true,
-        onSubmit: (fields) => send("retract", filled(fields), "Retracted."),
-        onCancel: close,
-        children: [
-          /* @__PURE__ */ jsx11("p", { children: "This says that it was never true. Its evidence stays in the record." }),
-          reason
-        ]
-      }
-    )
-  ] });
-}
 
 // src/views/evidence/Sources.tsx
-import { useState as useState11 } from "./vendor.js";
-import { Fragment as Fragment4, jsx as jsx12, jsxs as jsxs11 } from "./vendor.js";
+import { useState as useState9 } from "./vendor.js";
+import { Fragment as Fragment4, jsx as jsx10, jsxs as jsxs9 } from "./vendor.js";
 var OPEN_AT_FIRST = 3;
 var MORE_TURNS = 5;
 var VERBS = { holds: "Stated", ended: "Ended", never: "Denied" };
 function Sources(props) {
   const { title, sources } = props;
   if (!sources.length) return null;
-  return /* @__PURE__ */ jsxs11("section", { children: [
-    /* @__PURE__ */ jsxs11("h3", { children: [
+  return /* @__PURE__ */ jsxs9("section", { children: [
+    /* @__PURE__ */ jsxs9("h3", { children: [
       props.isPast ? title.replace(" is ", " was ") : title,
       " ",
-      /* @__PURE__ */ jsx12("span", { class: "count", children: sources.length })
+      /* @__PURE__ */ jsx10("span", { class: "count", children: sources.length })
     ] }),
-    sources.map((source, n) => /* @__PURE__ */ jsx12(Source, { source, isOpen: n < OPEN_AT_FIRST }, `${source.path} ${source.line}`))
+    sources.map((source, n) => /* @__PURE__ */ jsx10(Source, { source, isOpen: n < OPEN_AT_FIRST }, `${source.path} ${source.line}`))
   ] });
+}
+function originOf({ conversation, source, pinned }) {
+  return conversation ?? source ?? (pinned ? "An edit" : "A direct claim");
 }
 function Source({ source, isOpen }) {
   const { zone } = useSpace();
-  const [reach, setReach] = useState11(isOpen ? 1 : 0);
-  const origin = source.conversation ?? source.source ?? (source.pinned ? "An edit" : "A direct claim");
+  const [reach, setReach] = useState9(isOpen ? 1 : 0);
   const reader = source.model ?? source.extractor;
-  return /* @__PURE__ */ jsxs11("div", { class: "source", children: [
-    /* @__PURE__ */ jsxs11("header", { children: [
-      /* @__PURE__ */ jsx12("bdi", { children: origin }),
+  return /* @__PURE__ */ jsxs9("div", { class: "source", children: [
+    /* @__PURE__ */ jsxs9("header", { children: [
+      /* @__PURE__ */ jsx10("bdi", { children: originOf(source) }),
       " ",
-      /* @__PURE__ */ jsx12("small", { children: dateWords(source.at, zone) })
+      /* @__PURE__ */ jsx10("small", { children: dateWords(source.at, zone) })
     ] }),
-    source.message_id === null ? /* @__PURE__ */ jsxs11("p", { children: [
+    source.message_id === null ? /* @__PURE__ */ jsxs9("p", { children: [
       VERBS[source.kind],
       ": ",
-      /* @__PURE__ */ jsx12(Triple, { ...source }),
+      /* @__PURE__ */ jsx10(Triple, { ...source }),
       ",",
       " ",
       windowWords(source.valid_from, source.valid_to, zone)
-    ] }) : /* @__PURE__ */ jsx12(Thread, { source, reach, onMore: () => setReach(reach + MORE_TURNS) }),
-    source.record && /* @__PURE__ */ jsx12("pre", { children: JSON.stringify(source.record, null, 2) }),
-    source.reason && /* @__PURE__ */ jsxs11("p", { children: [
+    ] }) : /* @__PURE__ */ jsx10(Thread, { source, reach, onMore: () => setReach(reach + MORE_TURNS) }),
+    source.record && /* @__PURE__ */ jsx10("pre", { children: JSON.stringify(source.record, null, 2) }),
+    source.reason && /* @__PURE__ */ jsxs9("p", { children: [
       "Reason: ",
       source.reason
     ] }),
-    /* @__PURE__ */ jsxs11("footer", { children: [
+    /* @__PURE__ */ jsxs9("footer", { children: [
       reader && `Extracted by ${reader}. `,
       "Recorded by ",
       source.actor,
@@ -1361,7 +1249,7 @@ function Source({ source, isOpen }) {
       timeWords(source.recorded_at, zone),
       ", at",
       " ",
-      /* @__PURE__ */ jsxs11("code", { children: [
+      /* @__PURE__ */ jsxs9("code", { children: [
         source.path,
         ":",
         source.line
@@ -1373,15 +1261,15 @@ function Thread(props) {
   const { source, reach } = props;
   const { api } = useSpace();
   const loaded = useLoad(reach ? "once" : null, (signal) => conversationOf(api, source, signal));
-  const more = /* @__PURE__ */ jsx12("button", { type: "button", class: "link", onClick: props.onMore, children: "More of the conversation" });
-  const alone = /* @__PURE__ */ jsx12(Turn, { speaker: source.speaker, text: source.quote ?? "", quote: source.quote, isCited: true });
+  const more = /* @__PURE__ */ jsx10("button", { type: "button", class: "link", onClick: props.onMore, children: "More of the conversation" });
+  const alone = /* @__PURE__ */ jsx10(Turn, { speaker: source.speaker, text: source.quote ?? "", quote: source.quote, isCited: true });
   if (!reach) return [alone, more];
-  return /* @__PURE__ */ jsx12(Await, { loaded, what: "Opening the conversation", children: (messages) => {
+  return /* @__PURE__ */ jsx10(Await, { loaded, what: "Opening the conversation", children: (messages) => {
     const index = messages.findIndex(({ id }) => id === source.message_id);
     if (index < 0) return alone;
     const shown = messages.slice(Math.max(0, index - reach), index + reach + 1);
-    return /* @__PURE__ */ jsxs11(Fragment4, { children: [
-      shown.map(({ id, speaker, role, text }) => /* @__PURE__ */ jsx12(
+    return /* @__PURE__ */ jsxs9(Fragment4, { children: [
+      shown.map(({ id, speaker, role, text }) => /* @__PURE__ */ jsx10(
         Turn,
         {
           speaker: speaker ?? role,
@@ -1409,13 +1297,180 @@ async function conversationOf(api, source, signal) {
 function Turn(props) {
   const { text, quote, isCited } = props;
   const start = isCited && quote ? text.indexOf(quote) : -1;
-  return /* @__PURE__ */ jsxs11("p", { class: isCited ? "turn cited" : "turn", children: [
-    /* @__PURE__ */ jsx12("bdi", { class: "speaker", children: props.speaker }),
-    quote && start >= 0 ? /* @__PURE__ */ jsxs11("span", { dir: "auto", children: [
+  return /* @__PURE__ */ jsxs9("p", { class: isCited ? "turn cited" : "turn", children: [
+    /* @__PURE__ */ jsx10("bdi", { class: "speaker", children: props.speaker }),
+    quote && start >= 0 ? /* @__PURE__ */ jsxs9("span", { dir: "auto", children: [
       text.slice(0, start),
-      /* @__PURE__ */ jsx12("mark", { children: quote }),
+      /* @__PURE__ */ jsx10("mark", { children: quote }),
       text.slice(start + quote.length)
-    ] }) : /* @__PURE__ */ jsx12("span", { dir: "auto", children: text })
+    ] }) : /* @__PURE__ */ jsx10("span", { dir: "auto", children: text })
+  ] });
+}
+
+// src/views/review/Conflict.tsx
+import { jsx as jsx11, jsxs as jsxs10 } from "./vendor.js";
+function Conflict({ ids, view }) {
+  const [one, other] = [useEvidence(ids[0]), useEvidence(ids[1])];
+  return /* @__PURE__ */ jsx11(Await, { loaded: one, what: "Reading the conflict", children: (first) => /* @__PURE__ */ jsx11(Await, { loaded: other, what: "Reading the conflict", children: (second) => /* @__PURE__ */ jsx11(Rivals, { sides: [first, second], view }) }) });
+}
+function testimonyWords({ sources }, zone) {
+  const last = sources.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at)).at(-1);
+  if (!last) return "";
+  const who = [last.speaker, originOf(last)].filter(Boolean).join(" in ");
+  const more = sources.length > 1 ? `, and ${counted(sources.length - 1, "other source")}` : "";
+  return `${who}, ${dateWords(last.at, zone)}${more}`;
+}
+function Rivals({ sides, view }) {
+  const { canWrite, zone } = useSpace();
+  const facts = sides.map(({ fact }) => fact);
+  const [keptId, setKept] = useState10(null);
+  const kept = facts.find(({ id }) => id === keptId);
+  const differs = (fact) => facts.every(({ object }) => object === fact.object) ? fact.subject : fact.object;
+  return /* @__PURE__ */ jsxs10("div", { class: "rivals", children: [
+    /* @__PURE__ */ jsx11(FactList, { facts, view, notes: sides.map((side2) => testimonyWords(side2, zone)) }),
+    canWrite && /* @__PURE__ */ jsx11("div", { class: "buttons", children: facts.map((fact) => /* @__PURE__ */ jsxs10(
+      "button",
+      {
+        type: "button",
+        "aria-expanded": fact === kept,
+        onClick: () => setKept(fact.id),
+        children: [
+          "Keep ",
+          shortened(differs(fact), 60)
+        ]
+      },
+      fact.id
+    )) }),
+    kept && /* @__PURE__ */ jsx11(
+      Settle,
+      {
+        kept,
+        losers: facts.filter((fact) => fact !== kept),
+        close: () => setKept(null)
+      },
+      kept.id
+    )
+  ] });
+}
+function Settle({ kept, losers, close }) {
+  const { write } = useSpace();
+  const [operation, setOperation] = useState10("retract");
+  const names = losers.map(({ text }) => `\u201C${text}\u201D`).join(" and ");
+  async function settle2({ how: _, ...fields }) {
+    const done = operation === "end" ? "Ended." : "Retracted.";
+    for (const { id } of losers) await write(operation, { fact_id: id, ...filled(fields) }, done);
+    close();
+  }
+  const choice = (value, words) => /* @__PURE__ */ jsxs10("label", { class: "choice", children: [
+    /* @__PURE__ */ jsx11(
+      "input",
+      {
+        type: "radio",
+        name: "how",
+        checked: operation === value,
+        onChange: () => setOperation(value)
+      }
+    ),
+    words
+  ] });
+  return /* @__PURE__ */ jsxs10(Form, { submit: "Settle the conflict", onSubmit: settle2, onCancel: close, children: [
+    /* @__PURE__ */ jsxs10("fieldset", { children: [
+      /* @__PURE__ */ jsx11("legend", { children: names }),
+      choice("retract", "was never true"),
+      choice("end", "was true, but ended")
+    ] }),
+    operation === "end" && /* @__PURE__ */ jsx11(
+      Field,
+      {
+        label: "When it ended",
+        name: "valid_to",
+        initial: kept.valid_from,
+        hint: DATE_HINT,
+        required: true
+      }
+    ),
+    /* @__PURE__ */ jsx11(Field, { label: "Reason (optional)", name: "reason" })
+  ] });
+}
+
+// src/views/evidence/Edits.tsx
+import { useState as useState11 } from "./vendor.js";
+import { jsx as jsx12, jsxs as jsxs11 } from "./vendor.js";
+var EDITS = ["Correct", "End", "Retract"];
+var CORRECTABLE = ["subject", "predicate", "object", "valid_from", "valid_to"];
+function Edits({ fact }) {
+  const { id: space, write } = useSpace();
+  const [edit, setEdit] = useState11(null);
+  const close = () => setEdit((open) => open === edit ? null : open);
+  async function send(operation, fields, done) {
+    const { added } = await write(operation, { fact_id: fact.id, ...fields }, done);
+    close();
+    if (!isShowing({ space, fact: fact.id })) return;
+    const isReplaced = operation === "correct" && !added.some(({ id }) => id === fact.id);
+    const object = fields.object ?? fact.object;
+    const successor = isReplaced ? added.find((one) => one.object === object) ?? added[0] : fact;
+    adjust({ known_at: null, fact: (successor ?? fact).id });
+  }
+  async function correct({ reason: reason2 = "", ...fields }) {
+    const changed2 = CORRECTABLE.filter((name) => fields[name] !== (fact[name] ?? ""));
+    if (!changed2.length) throw new Error("Nothing has been changed.");
+    const changes = Object.fromEntries(changed2.map((name) => [name, fields[name] ?? ""]));
+    await send("correct", { ...changes, ...filled({ reason: reason2 }) }, "Corrected.");
+  }
+  function end({ valid_to = "", reason: reason2 = "" }) {
+    if (!valid_to) throw new Error(`Write ${DATE_HINT}, or now.`);
+    const when = valid_to.toLowerCase() === "now" ? "" : valid_to;
+    return send("end", filled({ valid_to: when, reason: reason2 }), "Ended.");
+  }
+  const reason = /* @__PURE__ */ jsx12(Field, { label: "Reason (optional)", name: "reason" });
+  return /* @__PURE__ */ jsxs11("div", { children: [
+    /* @__PURE__ */ jsx12("div", { class: "buttons", children: EDITS.map((name) => /* @__PURE__ */ jsx12(
+      "button",
+      {
+        type: "button",
+        "aria-expanded": edit === name,
+        onClick: () => setEdit(name),
+        children: name
+      },
+      name
+    )) }),
+    edit === "Correct" && /* @__PURE__ */ jsxs11(Form, { submit: "Save the correction", onSubmit: correct, onCancel: close, children: [
+      /* @__PURE__ */ jsxs11("div", { class: "fields", children: [
+        /* @__PURE__ */ jsx12(Field, { label: "Subject", name: "subject", initial: fact.subject, required: true }),
+        /* @__PURE__ */ jsx12(Field, { label: "Predicate", name: "predicate", initial: fact.predicate, required: true })
+      ] }),
+      /* @__PURE__ */ jsx12(Field, { label: "Object", name: "object", initial: fact.object, required: true }),
+      /* @__PURE__ */ jsxs11("div", { class: "fields", children: [
+        /* @__PURE__ */ jsx12(Field, { label: "True from", name: "valid_from", initial: fact.valid_from, hint: "unknown" }),
+        /* @__PURE__ */ jsx12(Field, { label: "True until", name: "valid_to", initial: fact.valid_to, hint: "still true" })
+      ] }),
+      reason
+    ] }),
+    edit === "End" && /* @__PURE__ */ jsxs11(Form, { submit: "End the fact", onSubmit: end, onCancel: close, children: [
+      /* @__PURE__ */ jsx12(
+        Field,
+        {
+          label: "When it stopped being true",
+          name: "valid_to",
+          hint: `${DATE_HINT}, or now`,
+          required: true
+        }
+      ),
+      reason
+    ] }),
+    edit === "Retract" && /* @__PURE__ */ jsxs11(
+      Form,
+      {
+        submit: "Retract the fact",
+        isDestructive: true,
+        onSubmit: (fields) => send("retract", filled(fields), "Retracted."),
+        onCancel: close,
+        children: [
+          /* @__PURE__ */ jsx12("p", { children: "This says that it was never true. Its evidence stays in the record." }),
+          reason
+        ]
+      }
+    )
   ] });
 }
 
@@ -1444,7 +1499,7 @@ function EvidencePanel({ id, evidence }) {
   ] });
 }
 function Body({ evidence }) {
-  const { canWrite, zone } = useSpace();
+  const { canWrite, zone, phrase } = useSpace();
   const { fact, replaced_by, replaces } = evidence;
   const stands = fact.superseded_at === null;
   const timeline = (id, name) => /* @__PURE__ */ jsx13("a", { href: href({ entity: id, fact: fact.id }, "timeline"), title: "See its timeline", children: /* @__PURE__ */ jsx13("bdi", { children: name }) });
@@ -1452,7 +1507,7 @@ function Body({ evidence }) {
     /* @__PURE__ */ jsxs12("h2", { class: "headline", children: [
       timeline(fact.subject_id, fact.subject),
       " ",
-      fact.predicate.replaceAll("_", " "),
+      phrase(fact.predicate),
       " ",
       fact.object_id ? timeline(fact.object_id, fact.object) : /* @__PURE__ */ jsx13("bdi", { children: fact.object })
     ] }),
@@ -1507,7 +1562,12 @@ function Versions({ versions }) {
           one.commit
         ] })
       ] })
-    ] }, one.commit)) })
+    ] }, one.commit)) }),
+    /* @__PURE__ */ jsxs12("small", { children: [
+      "Times are in ",
+      zone,
+      "."
+    ] })
   ] });
 }
 function Markdown({ path }) {
@@ -1864,7 +1924,6 @@ function stylesheet() {
 
 // src/views/graph/scene.ts
 var MOST_NAMED_EDGES = 45;
-var LONGEST_NAME = 30;
 var nodeId = (entity) => `n ${entity}`;
 var edgeId = (version) => JSON.stringify([version.fact_id, version.subject_id, version.object_id]);
 function elementsOf(history2) {
@@ -1888,15 +1947,10 @@ function elementsOf(history2) {
     if (object_id === null) return [];
     const ends = { source: nodeId(subject_id), target: nodeId(object_id) };
     const symmetric = history2.symmetric.includes(predicate);
-    return [
-      { data: { id, fact: fact_id, ...ends, phrase: history2.phrases[predicate], symmetric } }
-    ];
+    const phrase = shortened(history2.phrases[predicate] ?? predicate);
+    return [{ data: { id, fact: fact_id, ...ends, phrase, symmetric } }];
   });
   return [...nodes, ...edges];
-}
-function shortened(name) {
-  const letters = [...name];
-  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}\u2026` : name;
 }
 function classesOf(history2, seen, lens, focus) {
   const classes = /* @__PURE__ */ new Map();
@@ -2127,11 +2181,7 @@ function EntityPanel(props) {
         /* @__PURE__ */ jsx16("a", { class: "button", href: href({ panel: "path", from: id, entity: null }), children: "Path from here" })
       ] }),
       /* @__PURE__ */ jsx16(FactsPanel, { history: history2, seen: look(history2.versions, lens), lens })
-    ] }) : /* @__PURE__ */ jsx16(Empty, { title: "No such entity", children: /* @__PURE__ */ jsxs15("p", { children: [
-      "This space knows no \u201C",
-      id,
-      "\u201D."
-    ] }) }) })
+    ] }) : /* @__PURE__ */ jsx16(NoSuchEntity, { name: id }) })
   ] });
 }
 
@@ -2243,7 +2293,7 @@ function PathPanel(props) {
       picker("from", "From"),
       picker("to", "To")
     ] }),
-    params.has("from") && params.has("to") ? /* @__PURE__ */ jsx18(Await, { loaded: withoutStale(props.paths), what: "Looking for a path", children: ({ items, next_cursor }) => /* @__PURE__ */ jsxs17("div", { "aria-live": "polite", children: [
+    props.unknown ? /* @__PURE__ */ jsx18(NoSuchEntity, { name: props.unknown }) : params.has("from") && params.has("to") ? /* @__PURE__ */ jsx18(Await, { loaded: withoutStale(props.paths), what: "Looking for a path", children: ({ items, next_cursor }) => /* @__PURE__ */ jsxs17("div", { "aria-live": "polite", children: [
       items.map(({ entities, facts }) => /* @__PURE__ */ jsxs17("section", { children: [
         /* @__PURE__ */ jsx18("h3", { children: counted(facts.length, "hop") }),
         /* @__PURE__ */ jsx18("p", { class: "route", children: entities.join(" \u2192 ") }),
@@ -2251,7 +2301,11 @@ function PathPanel(props) {
       ] }, facts.map(({ id }) => id).join())),
       next_cursor && /* @__PURE__ */ jsx18("small", { children: "There are more paths of this length." }),
       !items.length && /* @__PURE__ */ jsxs17(Empty, { title: "No path at this time", children: [
-        /* @__PURE__ */ jsx18("p", { children: "Nothing joins them within six hops." }),
+        /* @__PURE__ */ jsxs17("p", { children: [
+          "Nothing joins them within six hops",
+          params.has("only") && ", by the predicates that are shown",
+          "."
+        ] }),
         params.get("as_of") !== "all" && /* @__PURE__ */ jsx18("a", { href: href({ as_of: "all" }), children: "Try all time" })
       ] })
     ] }) }) : /* @__PURE__ */ jsx18("p", { class: "quiet", children: "Name two entities, or click them in the graph, to see how they are linked." })
@@ -2352,7 +2406,10 @@ function GraphView() {
   const questions = useQuestions(params);
   const evidence = useEvidence(params.get("fact"));
   const lit = evidence.data ? [evidence.data.fact] : questions.cited;
-  const central = Math.min(Number(params.get("central") ?? CENTRAL) || 0, MOST_CENTRAL);
+  const central = Math.min(
+    Math.max(0, Math.floor(Number(params.get("central") ?? CENTRAL)) || 0),
+    MOST_CENTRAL
+  );
   const asked = ["entity", "from", "to"].flatMap((name) => params.get(name) || []);
   const entities = [.../* @__PURE__ */ new Set([...asked, ...endsOf(lit.slice(0, MOST_CITED))])];
   const loaded = useRead("graph_history", {
@@ -2360,15 +2417,16 @@ function GraphView() {
     entities,
     around: params.getAll("open")
   });
+  const unknown = entities.filter((_, n) => !loaded.loading && loaded.data?.named[n] === null);
   return /* @__PURE__ */ jsxs19(Fragment11, { children: [
     /* @__PURE__ */ jsx20("h1", { class: "unseen", children: "Graph" }),
-    /* @__PURE__ */ jsx20(Await, { loaded, what: "Drawing the graph", children: (history2) => history2.entity_count ? /* @__PURE__ */ jsx20(
+    /* @__PURE__ */ jsx20(Await, { loaded, what: "Drawing the graph", children: (history2) => history2.entity_count || params.get("panel") === "ask" ? /* @__PURE__ */ jsx20(
       Workspace,
       {
-        ...{ history: history2, params, questions, evidence, lit, central },
+        ...{ history: history2, params, questions, evidence, lit, central, unknown },
         isBusy: loaded.loading
       }
-    ) : /* @__PURE__ */ jsx20(EmptySpace, {}) })
+    ) : /* @__PURE__ */ jsx20(EmptySpace, { history: history2 }) })
   ] });
 }
 function Workspace(props) {
@@ -2393,7 +2451,11 @@ function Workspace(props) {
   function content() {
     if (fact) return /* @__PURE__ */ jsx20(EvidencePanel, { id: fact, evidence: props.evidence }, fact);
     if (panel === "ask") return /* @__PURE__ */ jsx20(AskPanel, { question: params.get("q") ?? "", questions });
-    if (panel === "path") return /* @__PURE__ */ jsx20(PathPanel, { ...{ history: history2, params }, paths: questions.paths });
+    if (panel === "path") {
+      const ends = [params.get("from"), params.get("to")];
+      const unknown = props.unknown.find((name) => ends.includes(name));
+      return /* @__PURE__ */ jsx20(PathPanel, { ...{ history: history2, params, unknown }, paths: questions.paths });
+    }
     if (entity) return /* @__PURE__ */ jsx20(EntityPanel, { id: entity, lens, opened }, entity);
     return /* @__PURE__ */ jsx20(FactsPanel, { ...{ history: history2, seen, lens } });
   }
@@ -2447,20 +2509,24 @@ function Extent(props) {
     history2.truncated && "  There are too many versions to draw them all."
   ] });
 }
-function EmptySpace() {
+function EmptySpace({ history: history2 }) {
   const { id, canWrite } = useSpace();
   return /* @__PURE__ */ jsxs19(Empty, { title: "No facts yet", children: [
     /* @__PURE__ */ jsxs19("p", { children: [
-      "When a conversation is added to ",
+      "When a conversation is added to \u201C",
       /* @__PURE__ */ jsx20("bdi", { children: id }),
-      ", its facts appear here."
+      "\u201D, its facts appear here."
     ] }),
-    canWrite && /* @__PURE__ */ jsx20("a", { class: "button primary", href: href({}, "add"), children: "Add a conversation" })
+    canWrite && /* @__PURE__ */ jsx20("a", { class: "button primary", href: href({}, "add"), children: "Add a conversation" }),
+    history2.commit > 0 && /* @__PURE__ */ jsx20("a", { href: href({ panel: "ask" }, "graph"), children: "Search its messages and notes" })
   ] });
 }
 function endsOf(facts) {
   return facts.flatMap(({ subject_id, object_id }) => [subject_id, object_id ?? []].flat());
 }
+
+// src/views/health/HealthView.tsx
+import { useState as useState17 } from "./vendor.js";
 
 // src/views/health/AuditDownload.tsx
 import { jsx as jsx21, jsxs as jsxs20 } from "./vendor.js";
@@ -2586,11 +2652,12 @@ function HealthView() {
 }
 function Verify() {
   const { api } = useSpace();
-  const loaded = useLoad("once", (signal) => api.get("verify", {}, signal));
+  const [run, setRun] = useState17(0);
+  const loaded = useLoad(String(run), (signal) => api.get("verify", {}, signal));
   return /* @__PURE__ */ jsxs22("section", { class: "card", children: [
     /* @__PURE__ */ jsxs22("header", { children: [
       /* @__PURE__ */ jsx23("h2", { children: "The record" }),
-      /* @__PURE__ */ jsx23("button", { type: "button", "aria-busy": loaded.loading, onClick: loaded.retry, children: "Verify again" })
+      /* @__PURE__ */ jsx23("button", { type: "button", "aria-busy": loaded.loading, onClick: () => setRun(run + 1), children: "Verify again" })
     ] }),
     /* @__PURE__ */ jsx23(Await, { loaded, what: "Verifying", children: ({ ok, head, commit, checked, problems, problem_count, notices }) => /* @__PURE__ */ jsxs22("div", { role: "status", children: [
       /* @__PURE__ */ jsxs22("p", { class: ok ? "verdict done" : "verdict failed", children: [
@@ -2656,14 +2723,14 @@ function Found2({ finding }) {
 }
 
 // src/views/review/Duplicates.tsx
-import { useState as useState17 } from "./vendor.js";
+import { useState as useState18 } from "./vendor.js";
 import { Fragment as Fragment14, jsx as jsx24, jsxs as jsxs23 } from "./vendor.js";
 var MOST_PAIRS = 20;
 var MOST_PREVIEWED = 8;
 function Duplicates() {
   const { canWrite, write } = useSpace();
   const found = useRead("duplicates", { limit: MOST_PAIRS });
-  const [merged, setMerged] = useState17(null);
+  const [merged, setMerged] = useState18(null);
   const undo = async ({ entity }) => {
     await write("unmerge", { entity: entity.id }, "Separated.");
     setMerged(null);
@@ -2698,8 +2765,8 @@ function Name({ entity }) {
   return /* @__PURE__ */ jsx24("a", { href: href({ entity: entity.id }, "timeline"), children: /* @__PURE__ */ jsx24("bdi", { children: entity.name }) });
 }
 function AnyTwo({ onMerged }) {
-  const [entity, setEntity] = useState17();
-  const [into, setInto] = useState17();
+  const [entity, setEntity] = useState18();
+  const [into, setInto] = useState18();
   return /* @__PURE__ */ jsxs23("details", { class: "item", children: [
     /* @__PURE__ */ jsx24("summary", { children: "Merge any two entities" }),
     /* @__PURE__ */ jsxs23("div", { class: "form fields", children: [
@@ -2711,7 +2778,7 @@ function AnyTwo({ onMerged }) {
 }
 function Merge({ entity, into, onMerged }) {
   const { api, write } = useSpace();
-  const [pair, setPair] = useState17(null);
+  const [pair, setPair] = useState18(null);
   const ids = pair && { entity: pair.entity.id, into: pair.into.id };
   const preview = useLoad(
     ids && JSON.stringify(ids),
@@ -2733,7 +2800,7 @@ function Merge({ entity, into, onMerged }) {
         onClick: () => setPair(one),
         children: [
           "Merge as ",
-          one.into.name
+          shortened(one.into.name, 60)
         ]
       },
       one.into.id
@@ -2778,7 +2845,7 @@ function Conflicts({ diagnosis }) {
 }
 
 // src/views/Spaces.tsx
-import { useLayoutEffect as useLayoutEffect15, useState as useState18 } from "./vendor.js";
+import { useLayoutEffect as useLayoutEffect15, useState as useState19 } from "./vendor.js";
 import { Fragment as Fragment16, jsx as jsx26, jsxs as jsxs25 } from "./vendor.js";
 function FirstSpace({ session }) {
   return /* @__PURE__ */ jsx26("div", { class: "centred", children: /* @__PURE__ */ jsxs25("div", { class: "card sign-in", children: [
@@ -2788,7 +2855,7 @@ function FirstSpace({ session }) {
 }
 function SpaceList(props) {
   const { api, me } = props.session;
-  const [typed, setTyped] = useState18("");
+  const [typed, setTyped] = useState19("");
   const prefix = useSettled(typed.trim());
   const spaces = useLoad(
     prefix,
@@ -2899,6 +2966,7 @@ import { jsx as jsx27, jsxs as jsxs26 } from "./vendor.js";
 var PIXELS_PER_LETTER2 = 6.8;
 var POINT_PIXELS = 6;
 var BADGE_LETTERS = 14;
+var NAME_LETTERS = { least: 16, most: 60 };
 var percent = (value) => `${value}%`;
 function Chart2(props) {
   const { entity, history: history2, lens } = props;
@@ -2960,7 +3028,10 @@ function Row({ bar, axis, zone, isOpen }) {
     !bar.isHeld && "idle"
   ];
   const when = windowWords(start?.said, end?.said, zone, bar.mark === "planned");
-  const letters = bar.name.length + when.length + (bar.mark === "held" ? 0 : BADGE_LETTERS);
+  const others = when.length + (bar.mark === "held" ? 0 : BADGE_LETTERS);
+  const room = Math.floor(0.9 * axis.width / PIXELS_PER_LETTER2) - others;
+  const name = shortened(bar.name, Math.min(Math.max(room, NAME_LETTERS.least), NAME_LETTERS.most));
+  const letters = name.length + others;
   const words = placeWords(left, 100 * letters * PIXELS_PER_LETTER2 / axis.width);
   return /* @__PURE__ */ jsx27("li", { children: /* @__PURE__ */ jsxs26(
     "a",
@@ -2971,7 +3042,7 @@ function Row({ bar, axis, zone, isOpen }) {
       "data-fact": fact_id,
       children: [
         /* @__PURE__ */ jsxs26("span", { class: "words", style: words, children: [
-          /* @__PURE__ */ jsx27("bdi", { children: bar.name }),
+          /* @__PURE__ */ jsx27("bdi", { title: bar.name, children: name }),
           " ",
           /* @__PURE__ */ jsx27("small", { children: when }),
           " ",
@@ -3000,25 +3071,18 @@ function TimelineView() {
 }
 var pick = ({ id }) => go({ entity: id, fact: null });
 function Choose() {
-  return /* @__PURE__ */ jsx28(Await, { loaded: useRead("graph_history", { central: 24 }), what: "Finding entities", children: ({ entities }) => entities.length ? /* @__PURE__ */ jsxs27("div", { class: "page narrow", children: [
+  return /* @__PURE__ */ jsx28(Await, { loaded: useRead("graph_history", { central: 24 }), what: "Finding entities", children: (history2) => history2.entities.length ? /* @__PURE__ */ jsxs27("div", { class: "page narrow", children: [
     /* @__PURE__ */ jsx28("h1", { children: "Whose timeline?" }),
-    /* @__PURE__ */ jsx28(EntityPicker, { label: "Find an entity", nearby: entities, onPick: pick }),
-    /* @__PURE__ */ jsx28("div", { class: "buttons", children: entities.map(({ id, name }) => /* @__PURE__ */ jsx28("a", { class: "button", href: href({ entity: id }), children: /* @__PURE__ */ jsx28("bdi", { children: name }) }, id)) })
-  ] }) : /* @__PURE__ */ jsx28(EmptySpace, {}) });
+    /* @__PURE__ */ jsx28(EntityPicker, { label: "Find an entity", nearby: history2.entities, onPick: pick }),
+    /* @__PURE__ */ jsx28("div", { class: "buttons", children: history2.entities.map(({ id, name }) => /* @__PURE__ */ jsx28("a", { class: "button", href: href({ entity: id }), children: /* @__PURE__ */ jsx28("bdi", { children: name }) }, id)) })
+  ] }) : /* @__PURE__ */ jsx28(EmptySpace, { history: history2 }) });
 }
 function Timeline({ id, params }) {
   const fact = params.get("fact");
   const evidence = useEvidence(fact);
   return /* @__PURE__ */ jsx28(Await, { loaded: useEntityHistory(id), what: "Drawing the timeline", children: ({ entity, history: history2 }) => {
     if (!entity) {
-      return /* @__PURE__ */ jsxs27(Empty, { title: "No such entity", children: [
-        /* @__PURE__ */ jsxs27("p", { children: [
-          "This space knows no \u201C",
-          id,
-          "\u201D."
-        ] }),
-        /* @__PURE__ */ jsx28("a", { href: href({ entity: null }), children: "Choose another" })
-      ] });
+      return /* @__PURE__ */ jsx28(NoSuchEntity, { name: id, children: /* @__PURE__ */ jsx28("a", { href: href({ entity: null }), children: "Choose another" }) });
     }
     const lens = readLens(history2, params.get("as_of"), params.get("known_at"));
     const count = history2.versions.filter((version) => version.until === null).length;
@@ -3059,6 +3123,7 @@ function Shell({ session, onSignOut }) {
   const main = useRef7(null);
   useLayoutEffect16(() => {
     document.title = [open?.title, space, "Hitherto"].filter(Boolean).join(" \xB7 ");
+    main.current?.scrollTo(0, 0);
   }, [open, space]);
   const spaceLabel = /* @__PURE__ */ jsxs28(Fragment17, { children: [
     /* @__PURE__ */ jsx29("span", { class: "unseen", children: "Space: " }),
@@ -3120,8 +3185,8 @@ function SignIn(props) {
 // src/App.tsx
 import { jsx as jsx31 } from "./vendor.js";
 function App({ handover: handover2 }) {
-  const [session, setSession] = useState19(null);
-  const [refusal, setRefusal] = useState19();
+  const [session, setSession] = useState20(null);
+  const [refusal, setRefusal] = useState20();
   function signOut(why) {
     forgetKey();
     setRefusal(why);
