@@ -183,3 +183,32 @@ def test_the_commands(tmp_path):
     assert "Lisbon" in run("central").out
     assert "Ana, Lisbon" in run("communities").out
     assert "Nothing changed" in run("expire").out
+
+
+def test_a_yes_or_a_count_does_not_guess_the_sort_of_pet_or_relative(db):
+    space = db.space()
+    space.add_facts(
+        [
+            claim("Ivo", "has_pet", "Miso", object_type="cat"),
+            claim("Ivo", "has_pet", "Pip"),
+            claim("Ivo", "parent_of", "Lu", text="Lu is Ivo's daughter."),
+            claim("Uma", "has_son", "Al"),
+        ]
+    )
+    space.add_messages([{"speaker": "Uma", "text": "I have a dog called Rex."}])
+    expected = {
+        "Does Ivo have a dog?": [],
+        "Does Ivo have a cat?": ["yes"],
+        "How many cats does Ivo have?": ["1"],
+        "How many pets does Ivo have?": ["2"],
+        "Does Ivo have a son?": [],
+        "Does Ivo have a daughter?": ["yes"],
+        "Does Uma have a son?": ["yes"],
+        "Does Uma have a dog?": ["yes"],
+        "Does Uma have a cat?": [],
+    }
+    assert {question: space.ask(question).values for question in expected} == expected
+
+
+def test_a_negative_question_is_refused_for_what_it_is(team):
+    assert "cannot list what is not" in team.ask("Who doesn't work at Brio?").text

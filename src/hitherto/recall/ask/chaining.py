@@ -8,7 +8,7 @@ from hitherto.index.entities import ambiguous
 from hitherto.recall.ask.choosing import Choice, choose
 from hitherto.recall.ask.marking import marks_of
 from hitherto.recall.ask.matching import LIGHT_VERBS, Clause, best_matches
-from hitherto.recall.ask.senses import Vocabulary
+from hitherto.recall.ask.senses import DERIVED, Vocabulary, sorts
 from hitherto.recall.ask.syntax import Slot, parse
 from hitherto.recall.ask.walking import Walker
 from hitherto.recall.ask.words import Token, Unanswerable, stems
@@ -24,6 +24,8 @@ class Chained(NamedTuple):
     chain: Chain
     # Its last step is of a kind that stays true once it is over, such as a visit.
     is_event: bool = False
+    # The word for its last step, if that says more than the predicate: "dog" for `has_pet`.
+    sort: str | None = None
 
 
 class Chainer:
@@ -87,7 +89,7 @@ class Chainer:
         chain.targets += targets
         chain.edge = "start" if "start" in marks else "end" if "end" in marks else None
         chain.edge = chain.edge or (choice.edge if choice else None)
-        return Chained(chain, bool(choice and choice.is_event))
+        return Chained(chain, bool(choice and choice.is_event), _sort(choice, slots[-1]))
 
     def _held(self, chain: Chain) -> set[int] | None:
         if chain.steps:
@@ -132,6 +134,8 @@ class Chainer:
         words = [token for token in slot.tokens if token.is_content]
         if (unknown := _capitalised(words)) and not chain.entities:
             raise Unanswerable(f"It has no entity called {unknown!r}.")
+        if any(token.word == "not" for token in slot.tokens):
+            raise Unanswerable("It holds what is so, and cannot list what is not.")
         like = f"relation like {_said(words)!r}" if words else "such relation"
         raise Unanswerable(f"It has no {like}.")
 
@@ -176,6 +180,13 @@ def _with_nobody(tokens: list[Token], nobody: Token) -> list[Token]:
     if at == 0 or tokens[at - 1].is_a("determiner"):
         return [*tokens[:at], nobody, Token("'s"), *tokens[at:]]
     return [*tokens[:-1], Token("by"), nobody, tokens[-1]]
+
+
+def _sort(choice: Choice | None, slot: Slot) -> str | None:
+    if choice is None or choice.match.sense.nearness >= DERIVED:
+        return None
+    narrower = sorts().intersection(choice.match.sense.phrase.stems)
+    return next((token.word for token in slot.tokens if token.stem in narrower), None)
 
 
 def _said(words: list[Token]) -> str:

@@ -68,8 +68,11 @@ class Planner:
             tokens = [t for t in tokens if not t.is_a("preposition", *AUXILIARY) or t.word == "of"]
         if len(names) > 1 and read not in WITH_TARGETS and (found := self._with_two(read, tokens)):
             return found
-        chain, is_event = self._chain(tokens)
+        chain, is_event, sort = self._chain(tokens)
         query = Query(read=read, **dict(chain))
+        if read in ("check", "count") and not query.targets:
+            # A name shows the asker what was found. A yes or a number would hide a wrong guess.
+            query.about = " ".join(filter(None, (query.about, sort))) or None
         if read in ("facts", "count") and "both" in marks_of(tokens):
             query.also = [chain.model_copy(update={"entities": [e]}) for e in chain.entities[1:]]
             query.entities = chain.entities[:1]

@@ -72,6 +72,11 @@ def has_trait(relation: str | None, trait: str) -> bool:
 
 
 @cache
+def sorts() -> set[str]:
+    return stems(" ".join(lists.get("sorts", "") for lists in data("relations").values()))
+
+
+@cache
 def _nouns(relation: str) -> set[str]:
     return stems(" ".join(data("relations")[relation].get(key, "") for key in ("a", "b", "kinds")))
 

@@ -10,10 +10,12 @@ from hitherto.index.entities import describe, find_entity
 from hitherto.index.facts import turned
 from hitherto.index.versions import Version
 from hitherto.recall.ask.picking import overlap, picked
+from hitherto.recall.ask.senses import sorts
 from hitherto.recall.ask.words import data, stems
 from hitherto.recall.memory import Memory
 from hitherto.timeline.answers import Chain, Hop, Step
 from hitherto.timeline.bounds import ALL_TIME, BEGINNING, Period
+from hitherto.timeline.results import Fact
 from hitherto.timeline.values import possible_keys
 
 # From more entities than this, one read of the whole predicate is quicker than one for each.
@@ -144,7 +146,7 @@ class Walker:
         if chain.about:
             wanted = stems(chain.about)
             facts = self._memory.facts(link.version for link in links)
-            said = (f"{f.text} {f.subject} {f.object} {f.object_type} {f.reason}" for f in facts)
+            said = (_wording(fact, with_quotes=bool(wanted & sorts())) for fact in facts)
             links = [link for link, text in zip(links, said, strict=True) if wanted <= stems(text)]
         return links
 
@@ -200,3 +202,9 @@ class Walker:
             if direction != "out":
                 entries += graph.facts(lens, None, predicate, node, node in values)
         return self._memory.versions(dict.fromkeys(entries))
+
+
+def _wording(fact: Fact, with_quotes: bool) -> str:
+    quotes = [source.quote for source in fact.sources if with_quotes]
+    parts = fact.text, fact.subject, fact.object, fact.object_type, fact.reason, *quotes
+    return " ".join(filter(None, parts))
