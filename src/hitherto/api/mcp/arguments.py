@@ -1,8 +1,10 @@
 """The arguments of the memory tools. Their descriptions are what a model reads."""
 
+import json
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from hitherto.errors import InvalidInput
 from hitherto.timeline.hits import Kind
@@ -20,7 +22,34 @@ def _about(description: str) -> Any:
     return Field(None, description=description)
 
 
+def _decoded(given: Any) -> Any:
+    """Models and their clients often send a list or an object as its JSON text."""
+    if isinstance(given, str) and given.lstrip().startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(given)
+    return given
+
+
 class Arguments(Input):
+    @field_validator(
+        "facts", "messages", "kinds", "near", "predicates", mode="before", check_fields=False
+    )
+    @classmethod
+    def _as_list(cls, given: Any) -> Any:
+        return [given] if isinstance(given := _decoded(given), str | dict) else given
+
+    @field_validator("where", mode="before", check_fields=False)
+    @classmethod
+    def _as_object(cls, given: Any) -> Any:
+        return _decoded(given)
+
+    @field_validator("note", mode="before", check_fields=False)
+    @classmethod
+    def _as_note(cls, given: Any) -> Any:
+        if isinstance(given, str):
+            return note if isinstance(note := _decoded(given), dict) else {"text": given}
+        return given
+
     def only(self, purpose: str, *names: str, required: tuple[str, ...] = ()) -> dict[str, Any]:
         """The arguments that were given, less those in `purpose`. Any other is refused."""
         given = self.model_dump(exclude_defaults=True, exclude={"what", "action"})
