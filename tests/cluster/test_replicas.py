@@ -334,3 +334,18 @@ def test_a_worker_does_not_start_on_a_later_schema(node, database_url, tmp_path,
     monkeypatch.setenv("HITHERTO_DATABASE_URL", database_url)
     for command in (["worker", "--extractor", "builtin"], ["facts"]):
         assert "Upgrade Hitherto" in hitherto(*command, "--data", tmp_path / "b", code=1).err
+
+
+def test_verify_is_not_misled_by_an_erasure_on_another_node(node, monkeypatch):
+    from hitherto.audit.verification import verifier
+
+    a, b, verify = node("a").space(), node("b").space(), verifier.verify
+    tell(b)
+
+    def overtaken(*arguments):
+        if not a.log()[-1].entries.get("erasure"):
+            a.erase(entity="Zanzibar")
+        return verify(*arguments)
+
+    monkeypatch.setattr(verifier, "verify", overtaken)
+    assert b.verify().ok

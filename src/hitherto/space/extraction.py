@@ -38,7 +38,8 @@ def runs_of(store: Store, extractor: Extractor, entries: Sequence[int]) -> Itera
         with store.snapshot() as view:
             messages = spoken(view, entries[start : start + _LOADED_AT_ONCE])
         entry_of = {message.id: entry for entry, message in messages.items()}
-        for run in extractor.split(list(messages.values())):
+        # All of them may have been erased by now.
+        for run in extractor.split(list(messages.values())) if messages else ():
             yield {entry_of[message.id]: message for message in run}
 
 

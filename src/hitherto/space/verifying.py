@@ -1,6 +1,6 @@
 """`Space.verify`."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from hitherto.errors import LedgerDamaged
 from hitherto.space.base import SpaceBase, operation
@@ -19,8 +19,14 @@ class Verifying(SpaceBase):
         from hitherto.audit.verification.verifier import verify
 
         with self._store() as store, rare_collections():
-            if self._deployment.replicas:
-                # A copy may lag behind an erasure, or be of a space that was deleted since.
-                with suppress(LedgerDamaged), store.snapshot():
-                    pass
-            return verify(store, head)
+            if not self._deployment.replicas:
+                return verify(store, head)
+            # A copy may lag behind an erasure, or be of a space that was deleted since. If
+            # another node does either meanwhile, a second try keeps it waiting.
+            for others_wait in (nullcontext(), store.ledger.lock()):
+                with others_wait:
+                    with suppress(LedgerDamaged), store.snapshot():
+                        pass
+                    if (report := verify(store, head)).ok:
+                        break
+            return report

@@ -45,6 +45,8 @@ class Turn:
         if not self._was_stored(store):
             return None
         with store.snapshot() as view:
+            if not self._ticket.is_in(view):  # The space was deleted just now.
+                return None
             left = unextracted(view, self._ticket.entries)
             stored = view.commit(self._ticket.stored_in)
         author = Author(stored.actor, stored.reason, stored.on_behalf_of)
