@@ -9,6 +9,7 @@ import pytest
 from hitherto import HithertoError
 from hitherto.errors import InvalidInput
 from hitherto.space.space import Space
+from tests.support.cli import hitherto
 from tests.support.spaces import claim, objects, open_db
 
 BEFORE_YEAR_ONE = datetime.min.replace(tzinfo=timezone(timedelta(hours=5)))
@@ -84,3 +85,9 @@ def test_a_broken_prefix_does_not_spoil_the_defaults_of_every_space(db):
 def test_any_string_is_a_query_with_the_read_log_on(db):
     assert db.space().search("Brio \ud800", limit=1)
     assert db.space().reads(limit=10**30)[0].arguments["query"] == "Brio ?"
+
+
+def test_the_command_line_says_plainly_what_is_wrong(tmp_path):
+    (tmp_path / "chat.txt").touch()
+    assert "is a file, not a folder" in hitherto("log", "--data", tmp_path / "chat.txt", code=1).err
+    assert "'--format': 'xml' is not one of" in hitherto("export", "--format", "xml", code=2).err

@@ -39,7 +39,8 @@ def run_command(name: str, arguments: list[str]) -> int:
     except typer.Abort:
         raise KeyboardInterrupt from None
     except typer.TyperException as error:
-        message = error.format_message() if hasattr(error, "format_message") else error
+        message = error.format_message() if hasattr(error, "format_message") else str(error)
+        message = message.replace(": Value error, ", ": ")
         raise InvalidInput(f"{message}\nSee `{program()} {name} --help`.") from None
 
 

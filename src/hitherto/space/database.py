@@ -2,6 +2,7 @@
 
 import atexit
 import getpass
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
@@ -10,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from hitherto.errors import InvalidInput
+from hitherto.errors import InvalidInput, Unavailable
 from hitherto.record.space_ids import check_space_id
 from hitherto.settings import Settings, load_settings
 from hitherto.space.arguments import as_path, as_string, checking
@@ -68,6 +69,8 @@ class Hitherto:
         loaded = load_settings(data=_folder(data), extractor=named, **settings)
         # Absolute, so that a later change of working directory moves nothing.
         loaded = loaded.model_copy(update={"data": loaded.data.expanduser().absolute()})
+        if os.path.isfile(loaded.data):  # noqa: PTH113
+            raise Unavailable(f"Cannot use {loaded.data}: it is a file, not a folder.")
         now = (lambda: to_moment(clock())) if clock else (lambda: time.time_ns() // 1000)
         with expected_failures():
             self._deployment = Deployment(
