@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 
 from hitherto.extract.builtin.clauses import Clause
-from hitherto.extract.builtin.lexicon import occurs, sections
+from hitherto.extract.builtin.lexicon import occurs, sections, words
 from hitherto.extract.builtin.memory import TEAM, Finding
 from hitherto.extract.builtin.phrases import word_at
 from hitherto.extract.builtin.scene import Scene
@@ -27,12 +28,24 @@ def _wordings() -> list[tuple[str, str]]:
 
 def asked_for(question: Sequence[Token]) -> list[str]:
     """The predicates that a question asks for, in its order."""
-    words = said(question)
-    if occurs("condition", words[:1]) or occurs("past_question", words):
+    spoken = said(question)
+    if spoken[0] in ("before", "so", "first") and "," in spoken:
+        spoken = spoken[spoken.index(",") + 1 :]
+    if occurs("condition", spoken[:1]) or occurs("past_question", spoken):
         return []
-    text = f" {' '.join(words)} "
-    places = sorted((text.find(wording), predicate) for predicate, wording in _wordings())
+    text = f" {' '.join(spoken)} "
+    places = sorted((_place_of(wording, text), predicate) for predicate, wording in _wordings())
     return list(dict.fromkeys(predicate for place, predicate in places if place >= 0))
+
+
+def _place_of(wording: str, text: str) -> int:
+    """`Which city are you in` asks for a home, and `which city is the trip to` does not."""
+    place = text.find(wording)
+    if place < 0 or wording.split()[0] not in ("which", "what") or "you" in wording:
+        return place
+    rest = takewhile(str.isalpha, text[place + len(wording) :].partition(" and ")[0].split())
+    allowed = words("asking_present") | words("function") - words("modal") - {"he", "she", "they"}
+    return place if allowed.issuperset(rest) else -1
 
 
 def answered(

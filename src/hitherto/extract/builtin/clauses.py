@@ -5,7 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
-from hitherto.extract.builtin.lexicon import is_a, length_at, occurs, position, singular, words
+from hitherto.extract.builtin.lexicon import (
+    is_a,
+    is_common,
+    length_at,
+    occurs,
+    position,
+    singular,
+    words,
+)
 from hitherto.extract.builtin.tokens import TIME, Token, said
 
 _LONGEST_CLAUSE = 60
@@ -134,7 +142,9 @@ def _is_finite(tokens: Sequence[Token], at: int) -> bool:
     return at < len(tokens) and (tokens[at].among("auxiliary") or tokens[at].form in ("s", "past"))
 
 
-def _has_verb(piece: Sequence[Token]) -> bool:
+def has_verb(piece: Sequence[Token]) -> bool:
+    if len(piece) > 2 and piece[0].word in ("allergic", "fluent"):
+        return True
     for at, token in enumerate(piece):
         if token.among("auxiliary") or token.among("subject"):
             return True
@@ -157,10 +167,10 @@ def _continues(before: Sequence[Token], link: Sequence[Token], piece: Sequence[T
         return False
     if any(token.word not in _SOFT_LINKS for token in link):
         return link[0].word in ("-", "–", "—", ":") and all(t.word == TIME for t in piece)
-    if not _has_verb(piece):
+    if not has_verb(piece):
         dated = any(t.word == TIME for t in before) and any(t.word == TIME for t in piece)
         return not dated and piece[0].word not in ("now", "still", "currently", "no", "back")
-    return not _has_verb(before) and _is_one_subject(before, link[-1].word, piece)
+    return not has_verb(before) and _is_one_subject(before, link[-1].word, piece)
 
 
 def _is_one_subject(before: Sequence[Token], link: str, piece: Sequence[Token]) -> bool:
@@ -210,11 +220,13 @@ def _governs(before: Clause, clause: Clause) -> bool:
         labelled = len(before.tokens) <= 3 and all(token.name for token in before.tokens)
         lent = "'s" in before.said or before.has("someone_else") or before.has("governing")
         return (labelled or lent) and clause.said[0] in ("i", "my", "we", "hi")
-    if clause.link == "when":
+    if clause.link == "when" or (not clause.link and before.said[-1] in words("pending")):
         return not any(
             token.form == "past" or token.word in ("was", "were") for token in clause.core
         )
     core = before.core
+    if clause.link == "where" and core:
+        return not (core[-1].name or core[-1].among("real_place") or core[-1].among("function"))
     if clause.link or not core:
         return False
     if before.said[:3] == ["as", "far", "as"] or (before.link == "as" and before.said[0] == "far"):
@@ -227,7 +239,14 @@ def _governs(before: Clause, clause: Clause) -> bool:
     verb = last.form or last.among("auxiliary") or last.word.endswith(("ed", "ing"))
     follows_subject = len(core) > 1 and (core[-2].name or core[-2].among("subject"))
     verb = (verb or (follows_subject and len(core) <= 4)) and not core[0].among("preposition")
-    return last.word == "that" or (bool(verb) and not last.name)
+    unknown = last.word.isalpha() and not is_common(last.word) and not is_a(last.word, "everyday")
+    opens = core[-1].word in ("that", "like", "with") and not core[-1].name
+    if before.said[-2:-1] == ["so"]:
+        # "I queued so long I live there" tells how long, not where I live.
+        return True
+    return opens or (
+        not last.name and (bool(verb) or (unknown and not core[0].among("preposition")))
+    )
 
 
 def _is_attribution(clause: Clause) -> bool:

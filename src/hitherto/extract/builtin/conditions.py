@@ -43,6 +43,8 @@ def is_cued(scene: Scene, clause: Clause, frame: Frame) -> bool:
         lasts = bool(clause.times) or clause.has("tenure")
         if lasts == ("untimed" in frame.flags):
             return False
+    if frame.setting("unless") in scene.cues:
+        return False
     cue = frame.setting("if")
     return not cue or cue in scene.cues or clause.has(cue)
 

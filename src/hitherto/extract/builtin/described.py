@@ -1,5 +1,7 @@
 """Objects that are described, not named: titles, possessions, pets, tastes and allergens."""
 
+from collections.abc import Sequence
+
 from hitherto.extract.builtin.lexicon import is_a, is_common, length_at, singular, words
 from hitherto.extract.builtin.phrases import (
     Phrase,
@@ -13,9 +15,10 @@ from hitherto.extract.builtin.phrases import (
     word_at,
 )
 from hitherto.extract.builtin.sorts import Filler, Site, sorts
-from hitherto.extract.builtin.tokens import said
+from hitherto.extract.builtin.tokens import Token, said
 from hitherto.timeline.names import name_key
 
+_NO_EMPLOYER = ("my", "our", "this", "that", "nothing", "everything")
 _TRADES = ("ologist", "icist", "therapist", "ician", "grapher", "smith", "keeper")
 
 
@@ -34,7 +37,7 @@ def title(site: Site, at: int, sure: bool = True) -> Phrase | None:
         end = thing.end
     if not end or any(token.among("not_a_job") for token in tokens[at:end]):
         return None
-    if word_at(tokens, end) == "of" and word_at(tokens, end + 1) in ("my", "our"):
+    if word_at(tokens, end) == "of" and word_at(tokens, end + 1) in _NO_EMPLOYER:
         return None
     if fit and singular(tokens[end - 1].word) != tokens[end - 1].word:
         return None
@@ -106,11 +109,25 @@ def possession(site: Site, at: int, sure: bool = True) -> Phrase | None:
         "brand"
     )
     if branded and (start > at or not sure):
-        end = end or content_run(tokens, start)
+        end = end or _model_end(tokens, start)
     if end and not any(token.among("not_owned") for token in tokens[at:end]):
         return Phrase(text_of(site.scene, tokens, start, end), end, 2)
     counted = word_at(tokens, at) in ("a", "an") or word_at(tokens, at) in words("count")
     return None if sure or not counted else common_thing(site.scene, tokens, start)
+
+
+def _model_end(tokens: Sequence[Token], start: int) -> int | None:
+    """`Porsche 911` is a car, and `Porsche keyring` is not."""
+    run = content_run(tokens, start)
+    if tokens[start].text.islower() and word_at(tokens, start) in words("brand"):
+        return run
+    end = start + 1
+    while end < run and not (tokens[end].text.isalpha() and tokens[end].text.islower()):
+        end += 1
+    after = tokens[end] if end < run else None
+    if not after or after.form or after.among("count") or after.among("trim"):
+        return end
+    return end if after.word.endswith(("ed", "s")) and end + 1 < len(tokens) else None
 
 
 def vehicle(site: Site, at: int) -> Phrase | None:

@@ -2,22 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from hitherto.extract.builtin.lexicon import length_at, sections, singular, words
-from hitherto.extract.builtin.phrases import Phrase, head_at, word_at
+from hitherto.extract.builtin.phrases import Phrase, after_determiner, content_run, head_at, word_at
 from hitherto.extract.builtin.slots import FILLERS
 from hitherto.extract.builtin.sorts import Site
-from hitherto.extract.builtin.tokens import said
+from hitherto.extract.builtin.tokens import Token, said
 
 _SLOT = re.compile(r"\{([\w!]+)(?:>(\w+))?\}")
 # What a frame that opens with a slot is filed under.
 OWNED, NAMED, ANY = "{owner}", "{person}", "{}"
 _LONGEST_GAP = 4
 _LONGEST_LIST = 12
+# Slots whose lists may run "Linear for tickets, Notion for docs".
+_PURPOSED = ("language", "tool")
 
 
 class Element(NamedTuple):
@@ -65,6 +67,8 @@ class Match:
     end: int
     score: int = 0
     roles: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    # The words of the clause that come after it.
+    rest: Sequence[Token] = ()
 
 
 def parse_frame(heading: str, line: str) -> Frame:
@@ -200,6 +204,8 @@ def _coordinated(site: Site, element: Element, first: Phrase) -> list[Phrase]:
     phrases, closed = [first], 1
     while len(phrases) < _LONGEST_LIST:
         at = phrases[-1].end
+        if word_at(site.tokens, at) in ("for", "at") and element.name.startswith(_PURPOSED):
+            at = content_run(site.tokens, after_determiner(site.tokens, at + 1))
         link = word_at(site.tokens, at)
         if link not in (",", "and", "&", "+", "/") or at + 1 >= len(site.tokens):
             break
@@ -207,8 +213,10 @@ def _coordinated(site: Site, element: Element, first: Phrase) -> list[Phrase]:
         slot = "pet_or_name" if element.name.startswith("pet") else element.name
         if not (following := FILLERS[slot](site, at + 1 + repeated)):
             break
+        if at > phrases[-1].end and not following.fit:
+            break
         phrases.append(following)
-        if link != "," or (following.fit and element.name.startswith(("language", "tool"))):
+        if link != "," or (following.fit and element.name.startswith(_PURPOSED)):
             closed = len(phrases)
     return phrases[:closed]
 
@@ -223,4 +231,4 @@ def with_tails(match: Match, site: Site, index: FrameIndex) -> Match:
         elif not site.tokens[at].is_word and at > match.end:
             break
         at = tail.end if tail else at + 1
-    return match
+    return replace(match, rest=site.tokens[match.end :])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
-_WORD_FILES = ("grammar", "cues", "nouns", "names", "common")
+_WORD_FILES = ("grammar", "cues", "framing", "nouns", "names", "common")
 
 
 @cache

@@ -19,6 +19,7 @@ from hitherto.extract.builtin.lexicon import is_a, singular
 from hitherto.extract.builtin.memory import TEAM, Finding
 from hitherto.extract.builtin.phrases import word_at
 from hitherto.extract.builtin.pronouns import Subject, note_mentions, owner_at, thing_pronoun
+from hitherto.extract.builtin.remainder import leaves_it_standing
 from hitherto.extract.builtin.scene import Scene
 from hitherto.extract.builtin.sorts import Site
 from hitherto.extract.builtin.tense import timed
@@ -49,6 +50,8 @@ def from_verb(
     if not matches:
         return []
     chosen, names = max(matches, key=lambda each: each[0].score)
+    if not leaves_it_standing(chosen.frame, chosen.rest):
+        return []
     return list(_findings(scene, clause, group, chosen, names))
 
 
@@ -59,6 +62,8 @@ def from_nouns(scene: Scene, clause: Clause, verb: VerbGroup, index: FrameIndex)
         if matches := list(_noun_matches(scene, clause, verb, index, at)):
             chosen = max(matches, key=lambda match: match.score)
             frame = chosen.frame
+            if not leaves_it_standing(frame, chosen.rest):
+                continue
             bygone = clause.has("former") and "subject" not in chosen.roles
             # A time in the clause belongs to its verb, unless the frame is what the clause says.
             dated = frame.effect != "state" or frame.flags & {"dated", "ranged"}
@@ -182,7 +187,7 @@ def _is_on_loan(scene: Scene, clause: Clause, frame: Frame) -> bool:
 def _is_jest(predicate: str, value: str) -> bool:
     """Nobody loves Mondays or lives in Narnia."""
     if predicate in ("likes", "allergic_to"):
-        return is_a(name_key(value), "chore")
+        return is_a(name_key(value).rpartition(" ")[2], "chore")
     places = ("lives_in", "works_at", "studies_at")
     return predicate in places and is_a(name_key(value), "make_believe")
 

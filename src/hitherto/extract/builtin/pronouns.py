@@ -102,7 +102,8 @@ def _noun_subject(scene: Scene, tokens: Sequence[Token], at: int) -> Subject | N
             return Subject((named.text,), kind, _after_apposition(tokens, named.end))
     if owner and word_at(tokens, at + 1) == "'s" and word_at(tokens, start) in words("part"):
         return Subject((owner.text,), "thing", start + 1)
-    if named := described_name(scene, tokens, at, "product", loose=True):
+    named = described_name(scene, tokens, at, "product", loose=True)
+    if named and not (word_at(tokens, at) == "the" and named.text.lower() in words("ours")):
         return _named_subject(scene, tokens, named)
     return _unnamed_subject(scene, tokens, at, owner)
 
@@ -150,6 +151,8 @@ def _unnamed_subject(
             break
         end += 1
     if end == start:
+        return None
+    if start == at and tokens[at].form == "base" and word_at(tokens, at + 1) in ("to", "on"):
         return None
     noun = tokens[end - 1].word
     if word_at(tokens, at) != "my" and head_at(tokens[:end], at, "ours"):
@@ -210,6 +213,8 @@ def _kind_of(scene: Scene, tokens: Sequence[Token], at: int, named: Phrase) -> s
         return None
     if scene.is_person(named.text):
         return "person"
+    if scene.beliefs.is_object_of(named.text, "uses", "deploys_to") and at:
+        return None
     if scene.is_thing(named.text) or previous in words("product"):
         return "thing"
     opens_alone = at == 0 and not _is_verb(tokens, named.end) and named.end < len(tokens)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hitherto.extract.builtin.afterthoughts import owns_up
 from hitherto.extract.builtin.answers import asked_for
 from hitherto.extract.builtin.clauses import clauses
+from hitherto.extract.builtin.exchange import Exchange
 from hitherto.extract.builtin.lexicon import occurs, words
 from hitherto.extract.builtin.memory import Beliefs, Discourse, Finding
 from hitherto.extract.builtin.own_predicates import own_frames
@@ -21,7 +23,7 @@ from hitherto.timeline.results import StoredMessage
 
 # Cues that colour a whole message, wherever in its opening they stand.
 _OPENING = 400
-_MESSAGE_CUES = ("keeping", "job_news", "home_news", "on_loan")
+_MESSAGE_CUES = ("keeping", "job_news", "home_news", "on_loan", "as_customer")
 # In a longer message, a "sorry" or a "typo" bears only on its own sentence and the next.
 _SHORT = 120
 _MENDING_CUES = ("correction", "rethink", "never")
@@ -36,8 +38,7 @@ class Reader:
         self._frames = own_frames(ontology)
         self._discourse = Discourse()
         self._question: Question | None = None
-        # The assistant has just set an exercise, so the reply is not about its writer.
-        self._drilled = False
+        self._exchange = Exchange()
         self._stance = Stance()
 
     def read(self, message: StoredMessage) -> list[Finding]:
@@ -58,10 +59,12 @@ class Reader:
             scene.cues.update(cue for cue in _MENDING_CUES if occurs(cue, opening))
         # In "how do you say I live in Madrid", nothing shows which words are quoted.
         speaks = message.role == "user" and (GAP in text or not occurs("mention", opening))
-        speaks = speaks and not self._drilled
-        self._drilled = message.role == "assistant" and occurs("drill", opening)
         spans = [span for span in sentences(text) if speaks or text[span[1] - 1] == "?"]
         now = Mark(speaker, self._discourse.turn, clock.moment)
+        if message.role == "user":
+            self._exchange.open(scene, now)
+            scene.span = spans[0] if spans else scene.span
+            owns_up(scene)
         disclaimed = self._disclaimed(text, spans)
         for span in spans:
             if not (tokens := tokenize(text, *span, self.beliefs.names)):
@@ -71,6 +74,10 @@ class Reader:
                 self._read_sentence(scene, span, meant, question)
             if tokens[-1].word == "?":
                 self._note_question(scene, tokens, "" if message.role != "user" else speaker)
+        if message.role == "user":
+            self._exchange.close(scene, now)
+        elif message.role == "assistant":
+            self._exchange.prompt(text, now)
         self._discourse.remember(speaker, scene.found)
         return scene.found
 

@@ -18,6 +18,13 @@ def record(scene: Scene, findings: Sequence[Finding]) -> None:
             _add(scene, _as_history(scene, finding))
 
 
+def withdraw(scene: Scene, findings: Sequence[Finding]) -> None:
+    """Drop claims of this message, as if they had not been made."""
+    for finding in findings:
+        scene.found.remove(finding)
+        scene.beliefs.note(replace(finding, kind="never"))
+
+
 def _is_sound(scene: Scene, finding: Finding) -> bool:
     subject, _, value = finding.key
     return (

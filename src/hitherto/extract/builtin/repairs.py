@@ -61,9 +61,7 @@ def repairs(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Find
     if clause.has("fell_through"):
         return _fell_through(scene, clause)
     last = scene.last_claims()
-    if (clause.has("retraction") or _is_denial(clause)) and (
-        scene.found or _is_prompt(scene, last)
-    ):
+    if (clause.has("retraction") or _is_denial(clause)) and (scene.found or is_prompt(scene, last)):
         return [cancelled(finding) for finding in last]
     if clause.has("swapped") and len(last) == 2:
         first, second = last
@@ -86,7 +84,7 @@ def _is_denial(clause: Clause) -> bool:
     )
 
 
-def _is_prompt(scene: Scene, last: Sequence[Finding]) -> bool:
+def is_prompt(scene: Scene, last: Sequence[Finding]) -> bool:
     return bool(last) and scene.clock.moment - last[0].at <= _SLIP
 
 
@@ -138,7 +136,7 @@ def _replaced(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Fi
         return []
     last = scene.last_claims()
     targets = (
-        [wrong] if wrong else last if _is_prompt(scene, last) or "correction" in scene.cues else []
+        [wrong] if wrong else last if is_prompt(scene, last) or "correction" in scene.cues else []
     )
     fits = [(target, value) for target in targets if (value := _value_for(scene, target, offered))]
     if len(fits) > 1:
@@ -206,7 +204,7 @@ def _dated(scene: Scene, clause: Clause) -> list[Finding]:
     begins = clause.has("beginning")
     mends = bool(scene.cues & {"correction", "rethink"})
     asked = "asked_when" in scene.cues
-    if not (asked or mends or last[0].planned or _is_prompt(scene, last)):
+    if not (asked or mends or last[0].planned or is_prompt(scene, last)):
         return []
     since = clause.times[0].text.lower().startswith("since")
     if not (begins or mends or asked or since or clause.has("staying")):

@@ -1,6 +1,7 @@
 """Everything that the stages know while they read one message."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from hitherto.extract.builtin.memory import TEAM, Beliefs, Discourse, Finding
 from hitherto.extract.builtin.timing import Clock
@@ -12,6 +13,18 @@ _OF_PEOPLE = ("lives_in", "works_at", "job_title", "reports_to", "married_to", "
 _TO_PEOPLE = ("reports_to", "married_to", "led_by", "knows", "parent_of", "sibling_of")
 _OF_THINGS = ("deploys_to", "status", "depends_on", "led_by", "owned_by", "based_in")
 _TO_THINGS = ("works_on", "works_at", "uses", "depends_on", "deploys_to", "studies_at", "lives_in")
+
+
+class Doubt(IntEnum):
+    """What the words so far do to the statements after them."""
+
+    NONE = 0
+    # They are about something unknown, so that a bare "I live in Rome" may be a quotation.
+    SLIGHT = 1
+    # They were not understood.
+    UNCLEAR = 2
+    # They bring in a fiction, an exercise or someone else's words.
+    FRAMED = 3
 
 
 @dataclass
@@ -35,6 +48,9 @@ class Scene:
     # The last person to be a subject was not the speaker.
     about_others: bool = False
     span: tuple[int, int] = (0, 0)
+    doubt: Doubt = Doubt.NONE
+    # A claim was left out because of the doubt.
+    withheld: bool = False
 
     def is_person(self, name: str) -> bool:
         return (

@@ -5,16 +5,19 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from hitherto.extract.builtin import decisions, repairs
+from hitherto.extract.builtin.afterthoughts import take_back
 from hitherto.extract.builtin.answers import answered
 from hitherto.extract.builtin.association import associated
 from hitherto.extract.builtin.clauses import Clause
 from hitherto.extract.builtin.ellipsis import gapped
 from hitherto.extract.builtin.frames import FrameIndex, builtin_frames
+from hitherto.extract.builtin.lead_ins import believed, doubt_after, is_a_quip
+from hitherto.extract.builtin.lexicon import words
 from hitherto.extract.builtin.meaning import from_nouns, from_verb
 from hitherto.extract.builtin.memory import Finding
 from hitherto.extract.builtin.pronouns import NOBODY, Subject, note_mentions, subject_of
 from hitherto.extract.builtin.record import record
-from hitherto.extract.builtin.scene import Scene
+from hitherto.extract.builtin.scene import Doubt, Scene
 from hitherto.extract.builtin.verbs import VerbGroup, verb_group
 
 # An answer comes within this many characters of the start of its message.
@@ -45,26 +48,38 @@ class SentenceReader:
         if self.question and self.question.when:
             scene.cues.add("asked_when")
         for at, clause in enumerate(self.clauses):
-            if clause.core or clause.times:
-                self._read_clause(clause, self.clauses[at + 1 : at + 6])
+            if not (clause.core or clause.times):
+                continue
+            later = self.clauses[at + 1 : at + 6]
+            if clause.has("aside"):
+                scene.doubt = Doubt.NONE
+            if is_a_quip(scene, clause, self.clauses[max(0, at - 3) : at]):
+                scene.doubt = max(scene.doubt, Doubt.UNCLEAR)
+            found = self._read_clause(clause, later)
+            if not found:
+                take_back(scene, clause)
+            scene.doubt = max(scene.doubt, doubt_after(scene, clause, later, found))
 
-    def _read_clause(self, clause: Clause, later: Sequence[Clause]) -> None:
+    def _read_clause(self, clause: Clause, later: Sequence[Clause]) -> list[Finding]:
         scene = self.scene
         subject, group = self._parse(clause)
+        found: list[Finding] = []
         if not clause.unreal:
             granted = from_nouns(scene, clause, group, builtin_frames("noun_frames"))
             granted += from_nouns(scene, clause, group, self.own_frames[1])
             stated = self._stated(clause, subject, group, later)
             known = {finding.key for finding in stated}
             granted = [finding for finding in granted if finding.key not in known]
-            record(scene, self._corrected(clause, granted, group) + stated)
-            if not stated and not granted and not clause.question:
-                record(scene, self._unframed(clause, subject, group))
+            found = self._corrected(clause, granted, group) + stated
+            if not found and not clause.question:
+                found = self._unframed(clause, subject, group)
+            record(scene, believed(scene, clause, later, found))
         note_mentions(scene, clause.core, subject)
         if group.rest and (group.tense or group.form):
             self._subject, self._group = subject, group
             if subject.kind in ("person", "we"):
                 scene.about_others = scene.speaker not in subject.names
+        return found
 
     def _parse(self, clause: Clause) -> tuple[Subject, VerbGroup]:
         """The subject, said or understood, and the verb group."""
@@ -103,6 +118,15 @@ class SentenceReader:
     def _continued(self, clause: Clause, group: VerbGroup) -> VerbGroup:
         """`I will quit and move to Oslo`: the second verb shares the first one's auxiliaries."""
         before = self._group
+        participle = group.form == "past" and group.rest[0].word in words("participle")
+        if (
+            before
+            and participle
+            and not group.tense
+            and before.tense != "past"
+            and clause.link == ","
+        ):
+            return replace(group, tense="present", copula=True)
         if before and not group.tense and clause.link in ("and", "or", "then"):
             if group.form == before.form and group.form in ("base", "ing"):
                 negated = before.negated and clause.link == "or"
@@ -118,7 +142,9 @@ class SentenceReader:
         if found := decisions.labelled(scene, clause, later):
             return found
         conditional = any(each.link in ("if", "unless", "once", "assuming") for each in later[:2])
-        if clause.question or (conditional and (group.tense == "future" or group.form == "ing")):
+        conditional = conditional or any(each.has("proviso") for each in (clause, *later[:2]))
+        ahead = group.tense == "future" or group.form == "ing" or _is_scheduled(group)
+        if clause.question or (conditional and ahead):
             return []
         found = from_verb(scene, clause, subject, group, self.own_frames[0]) or from_verb(
             scene, clause, subject, group, builtin_frames("verb_frames")
@@ -154,3 +180,8 @@ class SentenceReader:
             or gapped(scene, clause)
             or associated(scene, clause, subject, group, self.clauses[:8])
         )
+
+
+def _is_scheduled(group: VerbGroup) -> bool:
+    """`I start in June`: a verb of change in the simple present tells of the future."""
+    return group.form in ("base", "s") and group.rest[0].lemma in words("foresight")

@@ -43,7 +43,9 @@ def _named(noun_class: str, fits: str, bars: str, *, sure: bool = False) -> Fill
     return fill
 
 
-_place_name = _named("settlement", "place", "host tool company person pet project event language")
+_place_name = _named(
+    "settlement", "place", "host tool company person pet project event language app"
+)
 _company = _named("organisation", "company", "place language person pet project")
 _project = _named("product", "project", "place language person pet")
 
@@ -92,7 +94,7 @@ def _person(site: Site, at: int) -> Phrase | None:
         if not owns:
             return Phrase(name, at + 1, 1)
     at += word_at(site.tokens, at) == "@"
-    return _named("person", "person", "place host tool company language project pet")(site, at)
+    return _named("person", "person", "place host tool company language project pet app")(site, at)
 
 
 def _owner(site: Site, at: int) -> Phrase | None:
@@ -234,6 +236,7 @@ FILLERS: dict[str, Filler] = {
     "app": described.listed("app"),
     "there": _there,
     "property": described.noun("real_estate"),
+    "rank": described.listed("rank"),
     "hobby": described.listed("hobby"),
     "allergy": described.allergy,
     "business": _business,

@@ -166,6 +166,8 @@ def _present_state(
     brief = times.duration and "year" not in times.duration and not group.perfect
     if brief and not frame.flags.isdisjoint(("tenure", "passing")):
         return None
+    if _is_for_a_time_only(scene, base, group, clause, times):
+        return None
     start = times.since
     if "tenure" in frame.flags and not (start or times.duration or clause.has("tenure")):
         return None
@@ -188,3 +190,18 @@ def _present_state(
     if group.perfect and "passing" in frame.flags and not start and not clause.has("all_along"):
         return None
     return replace(base, valid_from=start, valid_to=times.until, ongoing=True)
+
+
+def _is_for_a_time_only(
+    scene: Scene, base: Finding, group: VerbGroup, clause: Clause, times: Times
+) -> bool:
+    """`Tonight I'm a chef` and `by 2035 I own a farm` say nothing of how things stand."""
+    if times.since or times.duration or clause.has("onset") or not clause.times:
+        return False
+    first = clause.times[0]
+    deadline = first.text.lower().startswith("by ") or clause.said[:2] == ["by", first.word]
+    if deadline or (scene.clock.is_ahead(times.point) and first is clause.tokens[0]):
+        return True
+    lasting = base.predicate in ("job_title", "studies_at", "lives_in")
+    today = first.text.lower() in ("today", "tonight", "this evening", "this weekend")
+    return lasting and today and group.copula and not group.perfect and not clause.has("now")
