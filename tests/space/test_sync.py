@@ -256,6 +256,14 @@ def test_a_new_file_becomes_a_fact_even_in_a_new_space(space):
     assert not new.exists() and (space.path / "facts/readme.md").exists()
 
 
+def test_an_undated_new_file_begins_now_and_leaves_the_past_alone(space, file):
+    text = "---\nsubject: Ana\npredicate: works_at\nobject: Cove\n---\n"
+    file.with_name("new.md").write_text(text)
+    synced(space)
+    assert [(fact.object, fact.certain) for fact in space.facts()] == [("Cove", True)]
+    assert [fact.object for fact in space.facts(as_of="2023")] == ["Brio"]
+
+
 def test_a_new_file_with_a_field_missing_is_reported(space, file):
     file.with_name("new.md").write_text("---\nsubject: Omar\npredicate: uses\n---\n")
     assert [one.message for one in space.sync().broken] == ["facts/ana/new.md: object is missing"]
@@ -265,6 +273,7 @@ def test_a_copy_becomes_a_fact_once_it_is_changed(space, fact, file):
     copy = file.with_name("copy.md")
     shutil.copy(file, copy)
     assert fact.path in space.sync().ignored[0].message
+    assert space.verify().ok
     edit(copy, subject="Omar")
     synced(space)
     assert sorted(row[0] for row in timeline(space)) == ["Ana", "Omar"]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from hitherto.audit.sync_files import (
     NoteChange,
+    copied_from,
     new_claim,
     new_document,
     new_note,
@@ -24,7 +25,7 @@ from hitherto.exporters.pages.edits import (
     pages_at,
     read_edit,
 )
-from hitherto.exporters.pages.fact_pages import FactPage, fact_pages
+from hitherto.exporters.pages.fact_pages import FactPage
 from hitherto.exporters.pages.files import Files, is_blank
 from hitherto.exporters.pages.folders import is_generated
 from hitherto.exporters.pages.front_matter import Document, parse
@@ -155,7 +156,7 @@ class Examiner:
         if is_generated(self.view, path, data):
             message = "the ledger has no such page; `hitherto rebuild` removes it"
             self.found.ignored.append(problem(path, message))
-        elif original := self._copied_from(path, document):
+        elif original := copied_from(self.view, path, document):
             self._copied.add(original)
             self.found.ignored.append(problem(path, f"this is a copy of {original}"))
         elif path.startswith("facts/"):
@@ -165,18 +166,6 @@ class Examiner:
         else:
             note = new_note(path, document)
             self._propose(FileEdit(path=path, kind="added", fields={"key": note.key}), note, data)
-
-    def _copied_from(self, path: str, document: Document) -> str | None:
-        """The page that a file repeats, as a copy does until it is changed."""
-        view, fields = self.view, document.fields
-        if path.startswith("notes/"):
-            sql = "SELECT path FROM notes WHERE key = ? LIMIT 1"
-            return "".join(view.column(sql, str(fields["key"]))) or None
-        facts = view.column("SELECT entry FROM facts WHERE id = ?", str(fields.get("id")))
-        for page in fact_pages(view, facts):
-            if "commit" in fields and not read_edit(view, page, document).pending:
-                return page.path
-        return None
 
 
 def problem(path: str, cause: object) -> FileProblem:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from hitherto.errors import InvalidInput
-from hitherto.exporters.pages.edits import names_in
+from hitherto.exporters.pages.edits import names_in, read_edit
+from hitherto.exporters.pages.fact_pages import fact_pages
 from hitherto.exporters.pages.front_matter import Document, has_front_matter, parse
 from hitherto.exporters.pages.note_pages import END_OF_TEXT, unfenced
+from hitherto.index.view import View
 from hitherto.timeline.inputs import TRIPLE, Claim
 from hitherto.timeline.validation import validated
 
@@ -42,6 +44,19 @@ def new_document(path: str, data: bytes) -> Document | None:
     document = parse(data, path)
     marks = TRIPLE if path.startswith("facts/") else ("key",)
     return document if any(field in document.fields for field in marks) else None
+
+
+def copied_from(view: View, path: str, document: Document) -> str | None:
+    """The page that a file repeats, as a copy does until it is changed."""
+    fields = document.fields
+    if path.startswith("notes/"):
+        sql = "SELECT path FROM notes WHERE key = ? LIMIT 1"
+        return "".join(view.column(sql, str(fields["key"]))) or None
+    facts = view.column("SELECT entry FROM facts WHERE id = ?", str(fields.get("id")))
+    for page in fact_pages(view, facts):
+        if "commit" in fields and not read_edit(view, page, document).pending:
+            return page.path
+    return None
 
 
 def new_claim(path: str, document: Document) -> Claim:

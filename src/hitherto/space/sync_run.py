@@ -19,7 +19,7 @@ from hitherto.exporters.paths import MEMORY, ONTOLOGY
 from hitherto.index.view import View
 from hitherto.space.committing import Writer
 from hitherto.space.drafting.checks import ITEM_ERRORS
-from hitherto.space.drafting.corrections import add_pinned, correct_fact
+from hitherto.space.drafting.corrections import add_pinned, add_written, correct_fact
 from hitherto.space.drafting.draft import Draft
 from hitherto.space.drafting.notes import NewNote, add_note, remove_note
 from hitherto.space.store import Store, head_view
@@ -159,7 +159,7 @@ def _apply(draft: Draft, proposal: Proposal) -> None:
     if isinstance(change, FactChange):
         correct_fact(draft, *change)
     elif not isinstance(change, NoteChange):
-        add_pinned(draft, change)
+        (add_written if proposal.edit.kind == "added" else add_pinned)(draft, change)
     elif change.content is None:
         remove_note(draft, change.key)
     else:

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from hitherto.audit.sync_files import new_document
+from hitherto.audit.sync_files import copied_from, new_document
 from hitherto.audit.verification.indexes import PAGE_TABLES, copy_index
 from hitherto.errors import InvalidInput
 from hitherto.exporters.pages.changes import Changes
@@ -42,7 +42,8 @@ def page_differences(pages: Pages, view: View) -> Iterator[Difference]:
     for path in filter(is_editable, strangers(pages.files, view)):
         data = pages.files.read(path)
         try:
-            if data and not is_generated(view, path, data) and new_document(path, data):
+            document = data and not is_generated(view, path, data) and new_document(path, data)
+            if document and not copied_from(view, path, document):
                 message = f"{path}: it was added, and is not yet in the ledger"
                 yield Difference("edited", path, 1, message)
         except InvalidInput as error:

@@ -50,6 +50,16 @@ def add_pinned(draft: Draft, claim: Claim) -> int:
     return draft.add_claim(_pinned_fields(draft, claim))
 
 
+def add_written(draft: Draft, claim: Claim) -> int:
+    """A claim in a new file. Undated, it begins when it is said, as any other claim does."""
+    ontology = draft.view.ontology
+    is_event = ontology.predicate(ontology.canonical(claim.predicate)[0]).event
+    is_undated = not (claim.valid_from or claim.valid_to)
+    if is_undated and claim.kind == "holds" and not (claim.planned or is_event):
+        claim = claim.model_copy(update={"valid_from": claim.at or format_moment(draft.time)})
+    return add_pinned(draft, claim)
+
+
 def _pinned_fields(draft: Draft, claim: Claim) -> dict[str, Any]:
     fields = claim_fields(claim, draft.view.ontology, draft.time, draft.settings)
     return with_timeline(draft, fields) | {"pins": [end for end in BOUNDS if end in fields]}
