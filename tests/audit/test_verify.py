@@ -8,6 +8,7 @@ import pytest
 
 from hitherto.audit.verification import facts, indexes, verifier
 from hitherto.space.store import head_view
+from hitherto.timeline.verification import Checked
 from tests.support.auditing import drop_index, fill, run_suggested, write_pages
 from tests.support.cli import hitherto
 from tests.support.pages import edit
@@ -92,7 +93,7 @@ def test_a_page_is_reported_left_alone_and_settled_by_its_command(db, space, cha
 
 @pytest.fixture
 def two_processes(monkeypatch):
-    monkeypatch.setattr(verifier, "_MANY_ENTRIES", 0)
+    monkeypatch.setattr(verifier, "MANY_ENTRIES", 0)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
 
 
@@ -101,6 +102,17 @@ def test_a_second_process_checks_a_large_spaces_pages(space, two_processes, monk
     monkeypatch.setattr(verifier, "page_differences", lambda *_: pytest.fail("checked twice"))
     report = space.verify()
     assert (report.ok, report.checked.pages) == (True, True)
+
+
+def test_the_halves_of_the_timelines_cover_each_once(space, monkeypatch):
+    monkeypatch.setattr(facts, "_BATCH", 2)
+    space.add_facts([claim(f"Person {n}", "lives_in", "Faro", "2020") for n in range(7)])
+    with space._store() as store, store.index.transaction(write=True) as db:
+        db.execute("UPDATE versions SET start_said = '1999'")
+        view, checked = head_view(db, store.state(db)), [Checked(), Checked()]
+        first, second = (list(facts.underived_facts(view, checked[half], half)) for half in (0, 1))
+    assert (len(first), len(second), len({*first, *second})) == (4, 3, 7)
+    assert [one.timelines for one in checked] == [7, 7]
 
 
 def test_a_second_process_misses_no_forged_page(space, two_processes):

@@ -8,7 +8,7 @@ from hitherto import Hitherto
 from hitherto.errors import Conflict
 from hitherto.exporters.pages.files import Files
 from hitherto.index.second_process import has_second_core
-from hitherto.space import importing
+from hitherto.space import importing, trailing_pages
 from hitherto.space.bulk import rare_collections
 
 
@@ -99,6 +99,22 @@ def test_two_halves_make_every_page_before_a_load_returns(tmp_path, monkeypatch,
             path.unlink()
         space.rebuild()
         assert pages(space) == written
+
+
+def test_a_rebuild_on_two_cores_mends_pages_and_keeps_edits(tmp_path, monkeypatch):
+    with Hitherto(tmp_path / "data", extractor="none") as db:
+        space = db.space()
+        space.ingest(table(tmp_path, 6))
+        first, *_, last = sorted(space.path.glob("facts/*/*.md"))
+        for file in (first, last):
+            file.write_text(file.read_text().replace("subject: Ana", "subject: Bo"))
+        wanted = pages(space)
+        for path in wanted.keys() - {first, last}:
+            path.write_text("")
+        (space.path / "entities/gone.md").write_text("---\nentity: Gone\nid: e1\n---\n")
+        monkeypatch.setattr(trailing_pages, "MANY_ENTRIES", 0)
+        space.rebuild()
+        assert pages(space) == wanted
 
 
 def test_a_bulk_load_whose_rows_are_all_refused_leaves_no_space(tmp_path):

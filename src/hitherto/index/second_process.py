@@ -19,6 +19,8 @@ from typing import Any
 
 log = logging.getLogger("hitherto")
 
+# In a space with fewer ledger entries, it would start too late to help.
+MANY_ENTRIES = 15_000
 # Whatever else is imported there may print too.
 _ANSWER = "hitherto answers: "
 

@@ -154,12 +154,12 @@ class Store:
 
     def rebuild(self) -> None:
         """Make the index and every page again, from the ledger alone."""
+        from hitherto.space.trailing_pages import write_all_pages
+
         with self.ledger.lock(), rare_collections():
             self.catch_up(afresh=True)
             self.graph.discard()
-            with self.index.transaction(write=True) as db:
-                self.pages.write_all(head_view(db, self.state(db)))
-                db.commit()
+            write_all_pages(self)
 
     def forget_if_empty(self) -> None:
         """A space with no commit leaves nothing behind, not even after a refused write."""

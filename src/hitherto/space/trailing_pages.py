@@ -1,13 +1,32 @@
-"""In a bulk load, each commit's files are written while the next commit is being made."""
+"""Pages written on two cores. In a bulk load, a commit's files are written during the next."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from hitherto.exporters.pages.apart import write_apart
 from hitherto.exporters.pages.pages import Written
-from hitherto.index.second_process import SecondProcess
+from hitherto.index.second_process import MANY_ENTRIES, SecondProcess
 from hitherto.index.view import View
 from hitherto.space.store import Store, head_view
+
+
+def write_all_pages(store: Store) -> None:
+    """For the lock's holder, on a new index, in which every page is due."""
+    with store.index.transaction() as db:
+        entries = store.state(db).position.entries
+    # A replica keeps no edits, which a second process would not know.
+    is_shared = entries >= MANY_ENTRIES and not store.settings.database_url
+    if is_shared:
+        with closing(TrailingPages(store)) as pages:
+            pages.are_due = True
+            pages.finish()
+    with store.index.transaction(write=True) as db:
+        head = head_view(db, store.state(db))
+        if is_shared and not store.pages.is_behind(head):
+            store.pages.remove_stale(head)
+        else:
+            store.pages.write_all(head)
+        db.commit()
 
 
 class TrailingPages:

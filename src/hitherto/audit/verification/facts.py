@@ -29,14 +29,18 @@ class Mismatch(NamedTuple):
     message: str
 
 
-def underived_facts(head: View, checked: Checked) -> Iterator[Mismatch]:
-    """Each version that the claims do not give, and each claim whose fact is missing."""
+def underived_facts(head: View, checked: Checked, half: int) -> Iterator[Mismatch]:
+    """Each version that the claims do not give, and each claim whose fact is missing.
+
+    Only in half 0 or 1 of the timelines, though `checked` counts them all.
+    """
     # Past the head, so that a `replaces` counts only if the ledger gives its claim a fact.
     view = View(head.db, head.known + 1, head.now)
-    for (entry,) in view.db.execute(_UNSOURCED):
+    for (entry,) in () if half else view.db.execute(_UNSOURCED):
         yield Mismatch(entry, "this version of a fact rests on no claim")
     timelines = _current_timelines(view, checked)
-    while batch := list(islice(timelines, _BATCH)):
+    batches = iter(lambda: list(islice(timelines, _BATCH)), [])
+    for batch in islice(batches, half, None, 2):
         yield from _compare(view, Timelines(view, {}).derive(batch))
 
 

@@ -2,12 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
-from pathlib import Path
 from typing import NamedTuple
 
 from hitherto.audit.sync_files import copied_from, new_document
-from hitherto.audit.verification.indexes import PAGE_TABLES, copy_index
 from hitherto.errors import InvalidInput
 from hitherto.exporters.pages.changes import Changes
 from hitherto.exporters.pages.comparison import Difference, differences
@@ -15,7 +12,7 @@ from hitherto.exporters.pages.folders import is_editable, is_generated, stranger
 from hitherto.exporters.pages.pages import Pages, derived_pages, editable_pages
 from hitherto.exporters.pages.places import place_new_entries
 from hitherto.exporters.paths import ONTOLOGY
-from hitherto.index.database import Index, read_value
+from hitherto.index.database import read_value
 from hitherto.index.view import View
 
 _BOUNDS = """
@@ -48,25 +45,6 @@ def page_differences(pages: Pages, view: View) -> Iterator[Difference]:
                 yield Difference("edited", path, 1, message)
         except InvalidInput as error:
             yield Difference("broken", path, 1, str(error))
-
-
-def sound_at(folder: str) -> list[str] | None:
-    """The index's epoch and head, if every page is as the index would have it.
-
-    A second process runs this while its parent finds out whether the index follows the ledger.
-    """
-    with closing(Index(Path(folder))) as index:
-        copied = copy_index(index)
-    if copied is None:
-        return None
-    db, (head, epoch) = copied
-    with closing(db):
-        db.execute("BEGIN")
-        # The parent cannot vouch for these, since a replay does not give them.
-        for table in PAGE_TABLES:
-            db.execute(f"DELETE FROM {table}")
-        found = page_differences(Pages(Path(folder)), View(db, head.commit, head.time))
-        return None if any(found) else [epoch, head.hash]
 
 
 def pages_due(view: View, progress: Progress) -> set[str]:

@@ -3,11 +3,12 @@
 import heapq
 import re
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import count
 from typing import Protocol
 
+from hitherto.audit.verification.apart import sound_at
 from hitherto.audit.verification.chain import MALFORMED, Chain
 from hitherto.audit.verification.claims import misfiled_claims, misquotes
 from hitherto.audit.verification.facts import Mismatch, underived_facts
@@ -17,7 +18,6 @@ from hitherto.audit.verification.pages import (
     Progress,
     page_differences,
     pages_due,
-    sound_at,
     written_so_far,
 )
 from hitherto.errors import InvalidInput, LedgerDamaged
@@ -31,7 +31,9 @@ from hitherto.index.database import (
     read_state,
     read_value,
 )
-from hitherto.index.second_process import SecondProcess
+from hitherto.index.lazy import lazy
+from hitherto.index.second_process import MANY_ENTRIES, SecondProcess
+from hitherto.index.view import View
 from hitherto.record.commits import Position, segment_path
 from hitherto.record.reading import damage
 from hitherto.record.store import Ledger
@@ -39,8 +41,6 @@ from hitherto.timeline.verification import Checked, Problem, ProblemKind, Verifi
 
 _HASH = re.compile("[0-9a-f]{64}")
 _INDEX = f"{INDEX_FOLDER}/index.sqlite"
-# With fewer entries, a second process would start too late to help.
-_MANY_ENTRIES = 15_000
 
 
 class Parts(Protocol):
@@ -128,7 +128,7 @@ class _Verifier:
             if self.checked.index and not in_index:
                 self._check_graph()
             self.checked.pages = True
-            if in_index or not self._are_pages_found_sound():
+            if not self._is_sound_apart:
                 self._check_pages()
 
     def _replay(self) -> list[str]:
@@ -149,7 +149,7 @@ class _Verifier:
 
     def _compare_index(self, copy: sqlite3.Connection, state: State) -> list[str]:
         chain, seen = self.chain, state.position
-        if seen.entries >= _MANY_ENTRIES:
+        if seen.entries >= MANY_ENTRIES:
             self.second = SecondProcess(sound_at)
             self.second.begin(str(self.parts.index.folder.parent))
         chain.replay(seen.commit)
@@ -161,7 +161,10 @@ class _Verifier:
         self.indexed, self.checked.index = state, True
         self.is_scrubbing = bool(read_value(copy, "scrubbing"))
         self.progress = written_so_far(copy)
-        return list(index_differences(copy, chain.db))
+        found = list(index_differences(copy, chain.db))
+        if found and self.second:
+            self.second.close()
+        return found
 
     def _rewritten(self, copy: sqlite3.Connection) -> LedgerDamaged:
         seen = dict(copy.execute("SELECT number, hash FROM commits"))
@@ -189,7 +192,7 @@ class _Verifier:
         try:
             self._add_mismatches("quote", misquotes(view))
             self._add_mismatches("fact", misfiled_claims(view))
-            self._add_mismatches("fact", underived_facts(view, self.checked))
+            self._add_mismatches("fact", self._underived_facts(view))
         except MALFORMED as error:
             problem = f"its entries do not fit together ({type(error).__name__}: {error})"
             raise damage(self.chain.position.segment, 1, problem) from error
@@ -206,8 +209,14 @@ class _Verifier:
         if difference := graph_difference(graph, self.chain.view.at(state.position.commit)):
             self.found.add_in_index("graph", INDEX_FOLDER, [difference])
 
-    def _are_pages_found_sound(self) -> bool:
-        """By the second process, whose word counts only for the index that was compared."""
+    def _underived_facts(self, view: View) -> Iterator[Mismatch]:
+        yield from underived_facts(view, self.checked, half=0)
+        if not self._is_sound_apart:
+            yield from underived_facts(view, Checked(), half=1)
+
+    @lazy
+    def _is_sound_apart(self) -> bool:
+        """The second process's word, which counts only for an index that matches the ledger."""
         index, head = self.indexed, self.chain.position.hash
         if self.second is None or index is None or index.position.hash != head:
             return False

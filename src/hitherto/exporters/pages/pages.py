@@ -133,6 +133,9 @@ class Pages:
             return
         self._write_editable(Changes(view, 0))
         self._write_derived(Changes(view, 0))
+        self.remove_stale(view)
+
+    def remove_stale(self, view: View) -> None:
         self.files.remove(DRAFT)
         self.files.remove(SECOND_DRAFT)
         for path in strangers(self.files, view):

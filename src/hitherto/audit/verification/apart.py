@@ -1,0 +1,30 @@
+"""The checks that a second process makes, while its parent compares the index with the ledger."""
+
+from contextlib import closing
+from pathlib import Path
+
+from hitherto.audit.verification.facts import underived_facts
+from hitherto.audit.verification.indexes import PAGE_TABLES, copy_index
+from hitherto.audit.verification.pages import page_differences
+from hitherto.exporters.pages.pages import Pages
+from hitherto.index.database import Index
+from hitherto.index.view import View
+from hitherto.timeline.verification import Checked
+
+
+def sound_at(folder: str) -> list[str] | None:
+    """The index's epoch and head, if the pages and half 1 of the timelines agree with it."""
+    with closing(Index(Path(folder))) as index:
+        copied = copy_index(index)
+    if copied is None:
+        return None
+    db, (head, epoch) = copied
+    with closing(db):
+        db.execute("BEGIN")
+        # The parent cannot vouch for these, since a replay does not give them.
+        for table in PAGE_TABLES:
+            db.execute(f"DELETE FROM {table}")
+        view = View(db, head.commit, head.time)
+        if any(page_differences(Pages(Path(folder)), view)):
+            return None
+        return None if any(underived_facts(view, Checked(), half=1)) else [epoch, head.hash]
