@@ -323,3 +323,113 @@ def test_a_batch_line_gets_the_same_request_and_checks(server, extractor, extrac
 def test_a_failed_batch_line_is_an_error_and_not_no_facts(extractor, line, cause):
     with pytest.raises(ModelError, match=cause):
         extractor.read_batch_result(chunk(), line)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "stored"),
+    [
+        ("So I did not move to Oslo.", "I did ... move to Oslo", "I did not move to Oslo"),
+        ("I moved, at last, to Oslo", "I moved […] to Oslo…", "I moved, at last, to Oslo"),
+        ("moro em sao paulo", "em São Paulo", "em sao paulo"),
+        ("أَعْمَلُ هنا", "أعمل", "أَعْمَلُ"),
+        ("Oslo is where I moved", "I moved ... Oslo", None),
+        ("I moved" + " on and on" * 50 + " to Oslo", "I moved ... to Oslo", None),
+    ],
+)
+def test_a_quote_may_skip_words_and_accents(extract, text, quote, stored):
+    found = extract({"quote": quote}, within=chunk(message(text)))
+    assert [each.quote for each in found.claims] == ([stored] if stored else [])
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "window"),
+    [
+        ("x", {"start": "seit März 2021"}, ("2021-03", None)),
+        ("x", {"start": "3 de mayo de 2020"}, ("2020-05-03", None)),
+        ("x", {"start": "в марте"}, ("2026-03", None)),
+        ("x", {"start": "2019年3月", "end": "来年"}, ("2019-03", "2027")),
+        ("x", {"start": "٢٠١٩"}, ("2019", None)),
+        ("x", {"start": "März vorletzten Jahres"}, (None, None)),
+        ("x", {"start": "2019", "end": "now"}, ("2019", None)),
+        ("x", {"kind": "past", "start": "2019", "end": "Present"}, ("2019", None)),
+        ("2019 to 2030", {"start": "2019-01-01", "end": "2030-12-31"}, ("2019", "2030")),
+        ("desde enero de 2019", {"start": "2019-01-01T00:00:00Z"}, ("2019-01", None)),
+        ("since 1 March 2019", {"start": "2019-03-01"}, ("2019-03-01", None)),
+        ("since Wednesday of last week", {"start": "2026-04-01"}, ("2026-04-01", None)),
+    ],
+)
+def test_time_words_that_the_model_left_or_padded(extract, text, said, window):
+    found = extract(said, within=chunk(message(text)))
+    assert stated(found, "valid_from", "valid_to", "ongoing") == [(*window, True)]
+
+
+@pytest.mark.parametrize(
+    ("said", "kind", "value"),
+    [
+        ("1.200,50 €", "money", ("1200.50 EUR", "money")),
+        ("1.200 EUR", "money", ("1200 EUR", "money")),
+        ("1.200 KWD", "money", ("1.20 KWD", "money")),
+        ("1.859 EUR", "money", ("1.859 EUR", "text")),
+        ("₹12,50,000", "money", ("1250000 INR", "money")),
+        ("CHF 1'250.50", "money", ("1250.50 CHF", "money")),
+        ("$1.2M", "money", ("1200000 USD", "money")),
+        ("500 MXN", "money", ("500 MXN", "money")),
+        ("8万円", "money", ("80000 JPY", "money")),
+        ("900 kr", "money", ("900 kr", "text")),
+        ("1,5", "number", ("1.5", "number")),
+        ("1,500", "number", ("1500", "number")),
+        ("5 m", "number", ("5 m", "text")),
+    ],
+)
+def test_amounts_in_local_formats(extract, said, kind, value):
+    found = extract({"predicate": "pays", "object": said, "object_type": kind})
+    assert stated(found, "object", "object_type") == [value]
+
+
+def test_a_declared_value_type_never_falls_back_to_text(extract):
+    typed = build_ontology({"predicates": {"rent": {"value": "money"}}})
+    found = extract({"predicate": "rent", "object": "1.859 EUR"}, within=chunk(ontology=typed))
+    assert found.claims == []
+    assert "thousands or decimals" in found.rejected[0].reason
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ({"predicate": "is_allergic_to"}, ("Ana", "allergic_to", "Bo", "holds")),
+        ({"predicate": "daughter_of"}, ("Bo", "parent_of", "Ana", "holds")),
+        ({"predicate": "worked_at"}, ("Ana", "works_at", "Bo", "ended")),
+        ({"predicate": "manages", "object_type": "thing"}, ("Bo", "led_by", "Ana", "holds")),
+        ({"predicate": "works_for"}, ("Ana", "works_for", "Bo", "holds")),
+        (
+            {"predicate": "has_sibling", "object": 2, "object_type": "number"},
+            ("Ana", "has_sibling", "2", "holds"),
+        ),
+        ({"subject": "我"}, ("Ana", "lives_in", "Bo", "holds")),
+    ],
+)
+def test_a_synonym_is_the_listed_predicate_unless_the_space_uses_it(extract, said, meant):
+    found = extract({"object": "Bo"} | said, within=chunk(other_predicates=["works_for"]))
+    assert stated(found, "subject", "predicate", "object", "kind") == [meant]
+
+
+@pytest.mark.parametrize(("text", "who"), [("I moved", "Ana Silva"), ("My aunt Ana moved", "Ana")])
+def test_a_first_name_is_the_speaker_unless_they_wrote_it(extract, text, who):
+    found = extract({"subject": "Ana"}, within=chunk(message(text, speaker="Ana Silva")))
+    assert stated(found, "subject") == [(who,)]
+
+
+def test_placeholders_are_not_recorded(extract):
+    found = extract({"reason": "null"}, {"object": "unknown"})
+    assert stated(found, "object", "reason") == [("Lisbon", None)]
+    assert "names nothing" in found.rejected[0].reason
+
+
+def test_a_new_name_goes_to_the_known_entity_and_a_pronoun_costs_no_note(extract):
+    found = extract(
+        within=chunk(message("Atlas is now Vega"), entities=[Entity(id="1", name="Atlas")]),
+        aliases=[{"name": "Vega", "alias": "Atlas"}],
+        notes=[{"quote": "now Vega", "text": "Say Vega.", "about": ["Atlas", "it"]}],
+    )
+    assert [(alias.name, alias.alias) for alias in found.aliases] == [("Atlas", "Vega")]
+    assert [note.about for note in found.notes] == [["Atlas"]]

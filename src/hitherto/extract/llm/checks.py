@@ -1,30 +1,44 @@
 """Models propose, code decides: each item of a reply is accepted or rejected by itself."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from hitherto.errors import InvalidInput
 from hitherto.extract.llm.naming import Names, is_pronoun
-from hitherto.extract.llm.prompt import fact_label, is_evidence, numbered
+from hitherto.extract.llm.objects import Values
+from hitherto.extract.llm.predicates import with_listed_predicate
+from hitherto.extract.llm.prompt import is_evidence, numbered
 from hitherto.extract.llm.quotes import find_quote
-from hitherto.extract.llm.schema import Reply, SaidAlias, SaidClaim, SaidNote
-from hitherto.extract.llm.timing import date_value, timings
+from hitherto.extract.llm.revisions import Revisions
+from hitherto.extract.llm.schema import Reply, SaidAlias, SaidClaim, SaidNote, is_placeholder
+from hitherto.extract.llm.time_words import unpadded
+from hitherto.extract.llm.timing import timings
 from hitherto.extract.protocol import Chunk, Extraction, FoundAlias, FoundClaim, FoundNote
 from hitherto.extract.secrets import MASK
 from hitherto.timeline.bounds import to_moment
-from hitherto.timeline.inputs import Claim, Message
+from hitherto.timeline.inputs import TRIPLE, Claim, Message
 from hitherto.timeline.names import name_key
 from hitherto.timeline.results import Rejection, StoredMessage
 from hitherto.timeline.validation import validated
-from hitherto.timeline.values import VALUE_TYPES, read_value
 
 
 def checked(reply: Reply, chunk: Chunk) -> Extraction:
     checker = _Checker(chunk)
-    checker.check_each(reply.claims, checker.add_claim)
+    checker.check_each(reply.claims, checker.read_claim)
+    checker.add_claims()
     checker.check_each(reply.notes, checker.add_note)
     checker.check_each(reply.aliases, checker.add_alias)
     return checker.found
+
+
+class _Read(NamedTuple):
+    """A claim whose quote was found, with its names and predicate in their one spelling."""
+
+    item: Any
+    said: SaidClaim
+    message: StoredMessage
+    quote: str
 
 
 class _Checker:
@@ -34,33 +48,36 @@ class _Checker:
         self._ontology = chunk.ontology
         self._messages = numbered(chunk)
         self._names = Names(chunk)
-        self._facts = {fact_label(fact): fact for fact in chunk.facts}
+        self._values = Values(chunk)
+        self._revisions = Revisions(chunk)
+        self._read: list[_Read] = []
 
     def check_each(self, items: list[Any], add: Callable[[Any], None]) -> None:
         # A model that loops says one thing many times.
         for item in {repr(item): item for item in items}.values():
-            try:
+            with self._rejecting(item):
                 add(item)
-            except InvalidInput as error:
-                self.found.rejected.append(self._rejection(item, str(error)))
 
-    def add_claim(self, item: Any) -> None:
-        said = validated(SaidClaim, item, "claim")
+    def read_claim(self, item: Any) -> None:
+        said = with_listed_predicate(validated(SaidClaim, item, "claim"), self._chunk)
         message, quote = self._evidence(said.message, said.quote)
-        zone = self._ontology.time_zone
-        at = to_moment(message.at, zone)
-        fields = self._triple(said, message, at)
-        is_event = self._ontology.predicate(fields["predicate"]).event
-        fields["reason"] = said.reason or None
-        claims = [
-            validated(Claim, fields | timing, "claim")
-            for timing in timings(said, is_event, at, zone)
-        ]
-        for claim in claims:
-            if claim.kind == "holds":
-                claim.alongside = said.also and self._ontology.predicate(claim.predicate).single
-                claim.replaces = self._replaced(said, claim)
-            self.found.claims.append(FoundClaim(message.id, quote, claim))
+        settled = self._triple(said, message) | {
+            "message": next(n for n, one in self._messages.items() if one is message),
+            "start": unpadded(said.start, message.text),
+            "end": unpadded(said.end, message.text),
+        }
+        self._read.append(_Read(item, said.model_copy(update=settled), message, quote))
+
+    def add_claims(self) -> None:
+        """After all are read, since one half of a switch or a correction explains the other."""
+        reply = [read.said for read in self._read]
+        for item, said, message, quote in self._read:
+            at = to_moment(message.at, self._ontology.time_zone)
+            with self._rejecting(item):
+                meant = self._revisions.revised(said, reply, at)
+                for claim in [claim for one in meant for claim in self._claims(one, at)]:
+                    self._revisions.note(said, claim)
+                    self.found.claims.append(FoundClaim(message.id, quote, claim))
 
     def add_note(self, item: Any) -> None:
         said = validated(SaidNote, item, "note")
@@ -68,7 +85,9 @@ class _Checker:
         text = validated(Message, {"text": said.text}, "note").text
         if not text:
             raise InvalidInput("the note is empty")
-        about = [self._names.name(name, message) for name in said.about if name]
+        about = [
+            self._names.name(name, message) for name in said.about if self._names.is_someone(name)
+        ]
         self.found.notes.append(FoundNote(message.id, quote, text, about=about))
 
     def add_alias(self, item: Any) -> None:
@@ -77,6 +96,9 @@ class _Checker:
         name = self._names.name(said.name, message)
         if not name or is_pronoun(alias):
             raise InvalidInput(f"{alias!r} cannot be another name for {name!r}")
+        if self._names.is_known(alias) and not self._names.is_known(name):
+            # After a rename, it is the new name that the known entity lacks.
+            name, alias = alias, self._evidence(said.message, name)[1]
         if name_key(name) != name_key(alias):
             self.found.aliases.append(FoundAlias(message.id, name, alias))
 
@@ -95,50 +117,43 @@ class _Checker:
             raise InvalidInput("the quote is from an earlier message, shown only as context")
         raise InvalidInput("the quote is not in its message")
 
-    def _triple(self, said: SaidClaim, message: StoredMessage, at: int) -> dict[str, Any]:
-        predicate, swapped = self._ontology.canonical(said.predicate)
-        if self._ontology.strict and predicate not in self._ontology.predicates:
-            raise InvalidInput(f"the ontology is strict, and has no predicate {predicate!r}")
+    def _triple(self, said: SaidClaim, message: StoredMessage) -> dict[str, Any]:
+        if self._ontology.strict and said.predicate not in self._ontology.predicates:
+            raise InvalidInput(f"the ontology is strict, and has no predicate {said.predicate!r}")
         if MASK in (said.subject, said.object):
             raise InvalidInput("it would record only a masked secret")
-        ends = [(said.subject, said.subject_type), (said.object, said.object_type)]
-        (subject, subject_type), (target, target_type) = ends[::-1] if swapped else ends
-        subject = self._names.name(subject, message)
-        if value_type := self._value_type(predicate, target_type.lower()):
-            zone = self._ontology.time_zone
-            target = date_value(said, at, zone) if value_type == "date" else target
-            target = read_value(target, value_type, zone).text
-        else:
-            target = self._names.name(target, message)
+        for name in (said.subject, said.object):
+            if is_placeholder(name) and not find_quote(name, message.text):
+                raise InvalidInput(f"{name!r} names nothing")
+        subject = self._names.name(said.subject, message, said.subject_type)
+        value = self._values.value(said, to_moment(message.at, self._ontology.time_zone))
+        target = value.text if value else self._names.name(said.object, message, said.object_type)
         return {
             "subject": subject,
-            "subject_type": self._names.type(subject, subject_type),
-            "predicate": predicate,
+            "subject_type": self._names.type(subject, said.subject_type) or "",
             "object": target,
-            "object_type": value_type or self._names.type(target, target_type),
+            "object_type": value.type
+            if value
+            else self._names.type(target, said.object_type) or "",
         }
 
-    def _value_type(self, predicate: str, said: str) -> str | None:
-        """The ontology decides, then the predicate's known facts, and only then the model."""
-        if defined := self._ontology.predicates.get(predicate):
-            return defined.value
-        for fact in self._chunk.facts:
-            if fact.predicate == predicate and fact.object_id is not None:
-                return None
-        return said if said in VALUE_TYPES else None
+    def _claims(self, said: SaidClaim, at: int) -> Iterator[Claim]:
+        predicate = self._ontology.predicate(said.predicate)
+        fields = {name: getattr(said, name) for name in TRIPLE}
+        fields |= {n: getattr(said, n) or None for n in ("subject_type", "object_type", "reason")}
+        for timing in timings(said, predicate.event, at, self._ontology.time_zone):
+            claim = validated(Claim, fields | timing, "claim")
+            if claim.kind == "holds":
+                claim.alongside = said.also and predicate.single
+                claim.replaces = self._revisions.replaced(said, claim)
+            yield claim
 
-    def _replaced(self, said: SaidClaim, claim: Claim) -> str | None:
-        """The known fact that the claim reverses, where the time rules would not see to it."""
-        fact = self._facts.get(said.replaces.upper())
-        if fact is None or said.also or not (claim.ongoing or claim.valid_from):
-            return None
-        same_subject = name_key(fact.subject) == name_key(claim.subject)
-        if fact.predicate != claim.predicate:
-            return fact.id if same_subject else None
-        restated = name_key(fact.object) == name_key(str(claim.object))
-        if same_subject and (restated or self._ontology.predicate(claim.predicate).single):
-            return None
-        return fact.id
+    @contextmanager
+    def _rejecting(self, item: Any) -> Iterator[None]:
+        try:
+            yield
+        except InvalidInput as error:
+            self.found.rejected.append(self._rejection(item, str(error)))
 
     def _rejection(self, item: Any, reason: str) -> Rejection:
         fields = item if isinstance(item, dict) else {"item": item}

@@ -23,24 +23,25 @@ date (ISO) or bool.
 - kind: "now" if true when said (I moved to X, I'm at X until June). "past" if over (left X, no \
 longer, used to) or a past event. "future" for a firm plan. "never" if a mistake or a cancelled \
 plan; skip other denials.
-A switch makes two claims: old value "past" (if named), new value "now". A correction makes \
-two: wrong value "never", right value with the same dates. "I quit" ends the known value. For a \
-cancelled plan, give its start.
-- start, end: when it began or happened, and when it ended, only if stated. Copy the time words \
-in plain English (last March, 3 years ago, today). If it must be worked out, write ISO, no \
+A switch makes two claims: old value "past" (if named), new value "now"; if yet to come, both \
+"future", the old with an end. A correction or a moved plan makes two: "never" with the wrong \
+value or date, then the right one in full. "I quit" ends the known value. For a cancelled plan, \
+give its start or end.
+- start, end: when it began or happened, and when it ended, only if stated. Put the time words \
+into plain English (last March, 3 years ago, today). If it must be worked out, write ISO, no \
 finer than implied (2019, 2019-03). "Left in May" has only an end; "lived there in 2015" has both.
 - also: true if held beside another value of a one-at-a-time predicate (a second job).
 - replaces: the label (F123) of a known decision or fact that it reverses.
 - reason: why it was decided or changed, if stated.
 notes {message, quote, text, about: [names]}: a lasting lesson or rule that fits no claim, as a \
 standalone sentence.
-aliases {message, name, alias}: a stated nickname or abbreviation, not a role."""
+aliases {message, name, alias}: a stated nickname, abbreviation or new name, not a role."""
 
 _HINTS = {
     "deploys_to": "hosting",
     "status": "of a project",
-    "decided": "the choice, briefly",
-    "follow_up": "a task someone owes",
+    "decided": 'the choice, briefly; "now" while it stands',
+    "follow_up": 'a task the subject owes; "past" once done or dropped',
 }
 
 

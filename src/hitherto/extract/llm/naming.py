@@ -1,5 +1,7 @@
 """Keeping one entity one entity, whatever the model calls it this time."""
 
+import re
+
 from hitherto.errors import InvalidInput
 from hitherto.extract.llm.instructions import GENERAL_TYPES, entity_types
 from hitherto.extract.protocol import DEFAULT_SPEAKER, Chunk
@@ -7,7 +9,11 @@ from hitherto.timeline.names import name_key
 from hitherto.timeline.results import StoredMessage
 
 TEAM = "Team"
-_SPEAKER_WORDS = frozenset({"i", "me", "myself", "user", "the user", "speaker", "the speaker"})
+_SPEAKER_WORDS = frozenset(
+    {"i", "me", "myself", "user", "the user", "speaker", "the speaker"}
+    # Not "io", "eu" or "yo", which are also names.
+    | {"ich", "je", "я", "我", "私", "僕", "나", "저", "أنا", "मैं", "tôi"}
+)
 _TEAM_WORDS = frozenset({"we", "us", "team", "the team", "our team"})
 _PRONOUNS = frozenset({"he", "she", "it", "they", "him", "her", "them", "you", "this", "that"})
 
@@ -48,22 +54,43 @@ class Names:
         self._strict = chunk.ontology.strict and bool(chunk.ontology.entity_types)
         self._allowed = {name_key(kind): kind for kind in entity_types(chunk.ontology)}
         self._speakers = {name_key(m.speaker) for m in chunk.messages if m.speaker}
+        self._turns = [*chunk.earlier, *chunk.messages]
         self._types: dict[str, list[str]] = {}
         for entity in chunk.entities:
             for name in (entity.name, *entity.aliases):
                 types = self._types.setdefault(name_key(name), [])
                 if entity.type and entity.type not in types:
                     types.append(entity.type)
+        self._known = set(self._types)
 
-    def name(self, said: str, message: StoredMessage) -> str:
+    def is_known(self, name: str) -> bool:
+        """Whether it named an entity before this chunk."""
+        return name_key(name) in self._known
+
+    def is_someone(self, said: str) -> bool:
+        word = _as_word(said)
+        return bool(word) and (
+            word not in _PRONOUNS or word in self._types or word in self._speakers
+        )
+
+    def name(self, said: str, message: StoredMessage, kind: str = "") -> str:
         word = _as_word(said)
         if word in self._speakers:
             return said
-        if word in _SPEAKER_WORDS:
+        may_be_person = kind.lower() in ("", "person")
+        if word in _SPEAKER_WORDS or (may_be_person and self._is_first_name(word, message)):
             return message.speaker or DEFAULT_SPEAKER
-        if word in _PRONOUNS and word not in self._types:
+        if word and not self.is_someone(said):
             raise InvalidInput(f"{said!r} names nobody")
         return TEAM if word in _TEAM_WORDS else said
+
+    def _is_first_name(self, word: str, message: StoredMessage) -> bool:
+        """The speaker's, cut short by the model. One that they wrote may be a namesake's."""
+        if name_key(message.speaker or "").split()[:1] != [word] or word in self._known:
+            return False
+        written = re.compile(rf"\b{re.escape(word)}\b")
+        own = (turn.text for turn in self._turns if turn.speaker == message.speaker)
+        return not any(written.search(name_key(text)) for text in own)
 
     def type(self, name: str, said: str) -> str | None:
         known = self._types.setdefault(name_key(name), [])

@@ -1,6 +1,6 @@
 """What the model answers with. Every word here is sent with each call, so the prompt explains."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, SkipValidation, model_validator
 
@@ -8,6 +8,12 @@ from hitherto.timeline.values import as_text
 
 # A model that is not held to the schema reaches for these words.
 _KINDS = {"holds": "now", "current": "now", "present": "now", "ended": "past", "planned": "future"}
+_PLACEHOLDERS = frozenset({"null", "none", "n/a", "unknown", "unspecified", "not stated"})
+_NO_END = frozenset({"present", "the present", "current", "ongoing", "still"})
+
+
+def is_placeholder(words: str) -> bool:
+    return words.lower() in _PLACEHOLDERS
 
 
 def _words(given: Any) -> Any:
@@ -46,6 +52,17 @@ class SaidClaim(_Lenient):
     also: bool = False
     replaces: Words = ""
     reason: Words = ""
+
+    @model_validator(mode="after")
+    def _drop_fillers(self) -> Self:
+        for field in ("subject_type", "object_type", "start", "end", "reason"):
+            if is_placeholder(getattr(self, field)):
+                setattr(self, field, "")
+        end = self.end.lower()
+        if end in _NO_END or (end == "now" and self.kind == "now"):
+            self.end = ""
+            self.kind = "now" if self.kind == "past" else self.kind
+        return self
 
 
 class SaidNote(_Lenient):

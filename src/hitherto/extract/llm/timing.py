@@ -4,8 +4,9 @@ from typing import Any
 
 from hitherto.errors import InvalidInput
 from hitherto.extract.llm.schema import SaidClaim
+from hitherto.extract.llm.time_words import in_english
 from hitherto.timeline.bounds import parse_bound
-from hitherto.timeline.dates.resolve import Prefer, resolve
+from hitherto.timeline.dates.resolve import Prefer, When, resolve
 
 Window = tuple[str | None, str | None]
 
@@ -40,6 +41,10 @@ def date_value(said: SaidClaim, at: int, zone: str) -> str:
     )
 
 
+def start_of(words: str, at: int, zone: str, prefer: Prefer) -> str | None:
+    return _read(words, at, zone, prefer)[0]
+
+
 def _window(said: SaidClaim, at: int, zone: str) -> Window:
     start, end = _read(said.start, at, zone, "future" if said.kind == "future" else "past")
     end = _read_end(said.end, at, zone, "past" if said.kind == "past" else "future") or end
@@ -54,18 +59,22 @@ def _window(said: SaidClaim, at: int, zone: str) -> Window:
 
 
 def _read(words: str, at: int, zone: str, prefer: Prefer) -> Window:
-    if not words or (when := resolve(words, at, zone, prefer)) is None:
+    if not words or (when := _resolve(words, at, zone, prefer)) is None:
         return None, None
     return when.start, None if when.kind == "at" else when.end
 
 
 def _read_end(words: str, at: int, zone: str, prefer: Prefer) -> str | None:
-    when = resolve(words, at, zone, prefer) if words else None
+    when = _resolve(words, at, zone, prefer) if words else None
     return when.end if when else None
 
 
 def _recurs(words: str, at: int, zone: str) -> bool:
-    return resolve(words, at, zone, "past") != resolve(words, at, zone, "future")
+    return _resolve(words, at, zone, "past") != _resolve(words, at, zone, "future")
+
+
+def _resolve(words: str, at: int, zone: str, prefer: Prefer) -> When | None:
+    return resolve(words, at, zone, prefer) or resolve(in_english(words), at, zone, prefer)
 
 
 def _is_backwards(start: str, end: str, zone: str) -> bool:

@@ -1,0 +1,235 @@
+"""Aiming an ending, a correction or a change of plan at the spell that the speaker means.
+
+The time rules take a claim at its word: a `never` with no start cancels every spell of its value,
+and a later start for an open value changes nothing. Models seldom word them so exactly.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hitherto.extract.llm.prompt import fact_label
+from hitherto.extract.llm.schema import SaidClaim
+from hitherto.extract.llm.timing import start_of
+from hitherto.extract.protocol import Chunk
+from hitherto.timeline.bounds import DAY, Bound, parse_bound
+from hitherto.timeline.inputs import Claim
+from hitherto.timeline.names import name_key
+from hitherto.timeline.results import Fact
+
+_LABEL = re.compile(r"F\d+")
+# These hold from when they are said, whenever the work is to be done.
+_COMMITMENTS = ("decided", "follow_up")
+_LATELY = 31 * DAY
+
+
+@dataclass(frozen=True)
+class _Spell:
+    start: Bound | None
+    end: Bound | None
+    labelled: bool = False
+    said_once: bool = False
+
+    def is_ahead(self, at: int) -> bool:
+        return self.start is not None and self.start.earliest > at
+
+    def is_open(self, at: int) -> bool:
+        return not self.is_ahead(at) and (self.end is None or self.end.earliest > at)
+
+
+class Revisions:
+    """Takes claims whose names and predicates already have their one spelling."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        self._ontology = chunk.ontology
+        self._zone = chunk.ontology.time_zone
+        self._facts = {fact_label(fact): fact for fact in chunk.facts}
+        self._plans: list[tuple[SaidClaim, _Spell]] = []
+
+    def revised(self, said: SaidClaim, reply: Sequence[SaidClaim], at: int) -> list[SaidClaim]:
+        """What `said` means, given the known facts and what else its message says."""
+        beside = [
+            other
+            for other in reply
+            if other.predicate == said.predicate
+            and other.message == said.message
+            and other is not said
+            and _same(other.subject, said.subject)
+        ]
+        if said.kind == "never":
+            return [self._cancellation(self._as_known(said), beside, at)]
+        if said.kind == "past":
+            return [self._ending(self._as_known(said), beside, at)]
+        if said.predicate in _COMMITMENTS:
+            said = self._commitment(said, at)
+        return [*self._outdated(said, at), self._with_corrected_start(said, beside, at)]
+
+    def note(self, said: SaidClaim, claim: Claim) -> None:
+        """A later message of the same chunk may move or cancel a plan."""
+        if claim.planned and claim.valid_from:
+            spell = _Spell(self._bound(claim.valid_from), self._bound(claim.valid_to))
+            self._plans.append((said, spell))
+
+    def replaced(self, said: SaidClaim, claim: Claim) -> str | None:
+        """The known fact that the claim reverses, where the time rules would not see to it."""
+        fact = self._labelled(said)
+        if fact is None or said.also or not (claim.ongoing or claim.valid_from):
+            return None
+        same_subject = _same(fact.subject, said.subject)
+        single = self._ontology.predicate(said.predicate).single
+        if fact.predicate != said.predicate:
+            # A new title does not end the job.
+            apart = single and self._ontology.predicate(fact.predicate).single
+            return fact.id if same_subject and not apart else None
+        return None if same_subject and (single or _same(fact.object, said.object)) else fact.id
+
+    def _as_known(self, said: SaidClaim) -> SaidClaim:
+        """An ending that labels a fact ends that one, though it words the value differently."""
+        fact = self._labelled(said)
+        if fact is None or fact.predicate != said.predicate or said.start or self._spells(said):
+            return said
+        mine, known = (set(name_key(name).split()) for name in (said.object, fact.object))
+        alike = said.predicate == "follow_up" or mine <= known or known <= mine
+        if not (alike and _same(fact.subject, said.subject)):
+            return said
+        return _but(said, object=fact.object, object_type=fact.object_type or "")
+
+    def _cancellation(self, said: SaidClaim, beside: list[SaidClaim], at: int) -> SaidClaim:
+        spells = self._spells(said)
+        for other in beside:
+            if start := self._misstated_start(said, other, at):
+                return _but(said, start=start)
+        if words := said.start or said.end:
+            if not said.start and any(o.kind == "now" and o.end == said.end for o in beside):
+                return said
+            # With only an end, it is the ending that was wrong, and the spell stays.
+            bounds = [spell.start if said.start else spell.end for spell in spells]
+            ahead = start_of(words, at, self._zone, "future")
+            if ahead and any(_overlap(self._bound(ahead), bound) for bound in bounds):
+                words = ahead
+            # A wrong start, cancelled "with the same dates" as the right one.
+            if said.start and any(
+                _same(other.object, said.object) and other.start == said.start for other in beside
+            ):
+                standing = (s.start for s in reversed(spells) if s.start and s.end is None)
+                words = next((start.said for start in standing), words)
+            return _but(said, start=words)
+        meant = next((spell for spell in spells if spell.labelled), None)
+        if meant is None and spells and (spells[-1].is_ahead(at) or spells[-1].is_open(at)):
+            meant = spells[-1]
+        if meant and meant.start and len(spells) > 1:
+            return _but(said, start=meant.start.said)
+        return said
+
+    def _ending(self, said: SaidClaim, beside: list[SaidClaim], at: int) -> SaidClaim:
+        if self._ontology.predicate(said.predicate).event:
+            return said
+        if said.end:
+            # The old half of a switch that is still to come.
+            planned = any(other.kind == "future" and other.start == said.end for other in beside)
+            return _but(said, kind="future", start="") if planned else said
+        spells = self._spells(said)
+        current = next((spell for spell in spells if spell.is_open(at)), None)
+        if not said.start:
+            plan = next((s.start for s in spells if s.labelled and s.is_ahead(at)), None)
+            return _but(said, kind="never", start=plan.said) if plan else said
+        when = self._bound(start_of(said.start, at, self._zone, "past"))
+        if current and current.start and when and when.earliest > current.start.latest:
+            # It had begun before, so this is when the quitting happened.
+            return _but(said, start="", end=said.start)
+        is_new_decision = said.predicate == "decided" and not spells
+        is_recent = when is not None and at - when.latest < _LATELY
+        if is_new_decision and is_recent and all(other.kind == "past" for other in beside):
+            # "Last week we decided": the deciding is past, and the decision stands.
+            return _but(said, kind="now")
+        return said
+
+    def _commitment(self, said: SaidClaim, at: int) -> SaidClaim:
+        if said.kind == "future" and said.end and not said.start and said.predicate == "decided":
+            return said
+        start = "" if said.kind == "future" else said.start
+        if (
+            begins := self._bound(start_of(start, at, self._zone, "past"))
+        ) and begins.earliest > at:
+            start = ""
+        # A task is still owed after its deadline.
+        end = "" if said.predicate == "follow_up" else said.end
+        return _but(said, kind="now", start=start, end=end)
+
+    def _outdated(self, said: SaidClaim, at: int) -> list[SaidClaim]:
+        """A `never` for the start that this claim moves."""
+        is_plan = said.kind == "future"
+        start = self._bound(start_of(said.start, at, self._zone, "future" if is_plan else "past"))
+        is_event = self._ontology.predicate(said.predicate).event
+        for spell in self._spells(said) if start else ():
+            if spell.start is None or _overlap(start, spell.start):
+                continue
+            if spell.is_ahead(at):
+                moved = spell.labelled or (is_plan and spell.end is None and not is_event)
+            else:
+                moved = spell.labelled and spell.end is None and not spell.start.is_instant
+            if moved:
+                return [_but(said, kind="never", start=spell.start.said, end="")]
+        return []
+
+    def _with_corrected_start(self, said: SaidClaim, beside: list[SaidClaim], at: int) -> SaidClaim:
+        """The right value began when the wrong one was said to."""
+        starts = (self._misstated_start(other, said, at) for other in beside)
+        return _but(said, start=next(filter(None, starts), said.start))
+
+    def _misstated_start(self, wrong: SaidClaim, right: SaidClaim, at: int) -> str | None:
+        """The start of the open spell that `right` takes over, in a correction that gives none."""
+        if (wrong.kind, right.kind) != ("never", "now") or wrong.start or right.start:
+            return None
+        spell = next((spell for spell in self._spells(wrong) if spell.is_open(at)), None)
+        if spell is None or spell.start is None:
+            return None
+        if _same(wrong.object, right.object):
+            # An end that came with its start cannot be cancelled alone.
+            takes_over = bool(wrong.end) and spell.said_once
+        else:
+            takes_over = wrong.end == right.end and not self._spells(right)
+        return spell.start.said if takes_over else None
+
+    def _spells(self, said: SaidClaim) -> list[_Spell]:
+        """The known spells of the claim's value in time order, then this chunk's plans for it."""
+        labelled = self._labelled(said)
+        known = [
+            _Spell(
+                self._bound(fact.valid_from),
+                self._bound(fact.valid_to),
+                fact is labelled,
+                fact.source_count == 1,
+            )
+            for fact in self._facts.values()
+            if _same_value(fact, said)
+        ]
+        plans = (plan for plan in self._plans if plan[0].message < said.message)
+        return known + [spell for plan, spell in plans if _same_value(plan, said)]
+
+    def _labelled(self, said: SaidClaim) -> Fact | None:
+        label = _LABEL.search(said.replaces.upper())
+        return self._facts.get(label[0]) if label else None
+
+    def _bound(self, text: str | None) -> Bound | None:
+        return parse_bound(text, self._zone) if text else None
+
+
+def _but(said: SaidClaim, **changes: str) -> SaidClaim:
+    return said.model_copy(update=changes)
+
+
+def _same(one: str, other: str) -> bool:
+    return name_key(one) == name_key(other)
+
+
+def _same_value(one: Fact | SaidClaim, other: SaidClaim) -> bool:
+    return (
+        one.predicate == other.predicate
+        and _same(one.subject, other.subject)
+        and _same(one.object, other.object)
+    )
+
+
+def _overlap(one: Bound | None, other: Bound | None) -> bool:
+    return bool(one and other and one.earliest <= other.latest and other.earliest <= one.latest)
