@@ -182,3 +182,23 @@ def test_a_replacement_without_authority_is_one_dispute(space):
     (fact,) = space.add_record("billing", "c1", {"status": "paid"}).added
     space.add_facts([claim("c1", "status", "late", replaces=fact.id)])
     assert objects(space.why(fact.id).disputes) == ["late"]
+
+
+def test_a_messages_content_may_be_a_list_of_text_parts(space):
+    parts = [{"type": "text", "text": "Hello."}, {"type": "input_text", "text": "I live in Faro."}]
+    space.add_messages([{"role": "user", "content": parts}], conversation="c1")
+    picture = {"type": "image_url", "image_url": {"url": "cat.png"}}
+    with pytest.raises(InvalidInput, match="part 3 has no text"):
+        space.add_messages([{"content": [*parts, picture]}], conversation="c1")
+    assert [one.text for one in space.messages("c1")] == ["Hello.\n\nI live in Faro."]
+
+
+def test_why_a_fact_was_told_late_is_not_why_it_ended(space):
+    space.add_facts([claim("Ana", "lives_in", "Faro", "2022")])
+    space.add_facts([claim("Ana", "lives_in", "Porto", "2020")], reason="back-fill")
+    space.add_facts([claim("Ana", "lives_in", "Braga", "2024")], reason="new job")
+    assert [(f.object, f.reason, f.end_reason) for f in space.facts("Ana", as_of="all")] == [
+        ("Porto", "back-fill", None),
+        ("Faro", None, "new job"),
+        ("Braga", "new job", None),
+    ]

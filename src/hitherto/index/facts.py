@@ -18,6 +18,7 @@ from hitherto.timeline.values import Value
 class FactRow(NamedTuple):
     id: str
     path: str
+    since: int
     until: int
     outcome: Status | None
     absorbed_by: int | None
@@ -78,9 +79,7 @@ class FactReader:
         wanted = {v.fact for v in versions} | {v.replaced_by for v in versions if v.replaced_by}
         wanted.update(other for v in versions if v.conflicts for other in load(v.conflicts))
         rows: dict[int, FactRow] = {}
-        sql = (
-            f"SELECT entry, id, path, until, outcome, absorbed_by FROM facts WHERE entry IN {EACH}"
-        )
+        sql = f"SELECT entry, {', '.join(FactRow._fields)} FROM facts WHERE entry IN {EACH}"
         while wanted:
             found = {row[0]: FactRow._make(row[1:]) for row in self.view.rows(sql, each(wanted))}
             rows |= found
@@ -181,4 +180,7 @@ class FactReader:
         for one in reversed(cited):
             if one.reason and (one.kind == "ended" or "valid_to" in one.fields.get("pins", ())):
                 return one.reason
-        return self.view.commit(version.since).reason if version.replaced_by else None
+        # A fact told late is over from its first commit, whose reason is why it was recorded.
+        if version.replaced_by and self.facts[version.fact].since < version.since:
+            return self.view.commit(version.since).reason
+        return None

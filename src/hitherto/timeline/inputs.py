@@ -99,6 +99,17 @@ class Message(Input):
     at: Time = Field(None, description="When it was said. Default: now.")
     metadata: JsonObject | None = None
 
+    @field_validator("text", mode="before")
+    @classmethod
+    def _join_parts(cls, given: Any) -> Any:
+        """OpenAI's and Anthropic's `content` may be a list of parts."""
+        if not isinstance(given, list):
+            return given
+        for number, part in enumerate(given, start=1):
+            if not (isinstance(part, dict) and isinstance(part.get("text"), str)):
+                raise ValueError(f"part {number} has no text, and only text can be stored")
+        return "\n\n".join(part["text"] for part in given)
+
 
 class Claim(Input):
     """What one source said. The reconciler makes facts from claims."""
