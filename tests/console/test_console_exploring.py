@@ -35,6 +35,7 @@ def test_answers_and_paths_light_up_and_predicates_filter(console):
     page.get_by_label("deploys to").check()
     assert console.edges() == {"Team deploys to Fly.io"}
 
+    page.keyboard.press("Escape")
     spot = console.cy("nodes('[name = \"Team\"]').renderedPosition()")
     page.locator(".canvas").click(position=spot)
     expect(page.get_by_role("heading", name="Team")).to_be_visible()
@@ -44,7 +45,9 @@ def test_a_large_space_says_what_it_leaves_out_and_expands_in_place(console, spa
     crowd = [claim(f"Person {n}", object=f"Firm {n % 3}") for n in range(90)]
     space.add_facts([*crowd, claim("Zelda Quinn", "has_pet", "Rex")])
     page, places = console.open(space=space.id).page, console.places()
-    expect(page.locator(".extent")).to_contain_text("60 entities. 35 less central are left out")
+    expect(page.locator(".extent")).to_contain_text(
+        "60 entities. 35 less central ones are left out"
+    )
     assert "Zelda Quinn" not in places
 
     console.pick("Find an entity", "zelda")

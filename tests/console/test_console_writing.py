@@ -35,6 +35,17 @@ def test_correcting_ending_and_retracting_a_fact(console, space):
     assert space.facts(as_of="all") == []
 
 
+def test_ending_a_fact_now_is_asked_for_by_name(console, space):
+    (fact,) = space.add_facts([claim(valid_from="2022")]).added
+    page = console.open(space=space.id, fact=fact.id).page
+    console.click("End")
+    page.keyboard.type(" \n")
+    expect(page.get_by_role("alert")).to_contain_text("or now")
+    page.keyboard.type("Now\n")
+    expect(page.locator(".badge.ended")).to_be_visible()
+    assert space.facts() == []
+
+
 def test_pasted_uploaded_and_others_facts_arrive(console, space):
     page = console.open("add", space.id).page
     page.get_by_label("Paste it").fill("[2026-04-10 09:00] Ana: I moved to Lisbon in March.")

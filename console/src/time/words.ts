@@ -35,7 +35,7 @@ export function windowWords(
 }
 
 /** With commas. `toLocaleString` is slow enough to show in a drag. */
-export function grouped(count: number): string {
+function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 

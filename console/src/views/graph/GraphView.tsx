@@ -5,7 +5,7 @@ import { TimeDeck } from "../../parts/TimeDeck";
 import { go, href, useRoute } from "../../state/route";
 import { useRead, useSpace } from "../../state/space";
 import { look, readLens, type Seen } from "../../time/lens";
-import { counted, grouped } from "../../time/words";
+import { counted } from "../../time/words";
 import { EvidencePanel, useEvidence } from "../evidence/EvidencePanel";
 import { AskPanel } from "./AskPanel";
 import { Canvas } from "./Canvas";
@@ -164,7 +164,7 @@ function Extent(props: { history: History; seen: Seen[]; central: number; isBusy
   return (
     <p class="extent" aria-busy={props.isBusy}>
       {counted(facts, "fact")} about {counted(history.entities.length, "entity", "entities")}.{" "}
-      {left > 0 && `${grouped(left)} less central are left out. `}
+      {left > 0 && `${counted(left, "less central one is", "less central ones are")} left out. `}
       {left > 0 && central < MOST_CENTRAL && (
         <a href={href({ central: String(central * 2 || CENTRAL) })}>Show more</a>
       )}

@@ -2504,7 +2504,7 @@ function Extent(props) {
     counted(history2.entities.length, "entity", "entities"),
     ".",
     " ",
-    left > 0 && `${grouped(left)} less central are left out. `,
+    left > 0 && `${counted(left, "less central one is", "less central ones are")} left out. `,
     left > 0 && central < MOST_CENTRAL && /* @__PURE__ */ jsx20("a", { href: href({ central: String(central * 2 || CENTRAL) }), children: "Show more" }),
     history2.truncated && "  There are too many versions to draw them all."
   ] });
