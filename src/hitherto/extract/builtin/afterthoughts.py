@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hitherto.extract.builtin.clauses import Clause, has_verb
-from hitherto.extract.builtin.lexicon import is_a, length_at, occurs, words
+from hitherto.extract.builtin.lexicon import is_a, occurs, words
 from hitherto.extract.builtin.memory import Finding
 from hitherto.extract.builtin.record import record, withdraw
 from hitherto.extract.builtin.repairs import cancelled, is_prompt
@@ -17,6 +17,7 @@ _ANAPHORS = ("it", "that", "this", "he", "she", "they", "those", "none", "all", 
 
 
 def take_back(scene: Scene, clause: Clause) -> None:
+    """Drop the claims just made, or cancel those of the message before, if the clause says so."""
     if not clause.core:
         return
     start = clause.tokens[0].start
@@ -29,8 +30,10 @@ def take_back(scene: Scene, clause: Clause) -> None:
         return
     last = scene.discourse.last_claims(scene.speaker)
     if not scene.found and start <= _REACH and is_prompt(scene, last):
-        admits = occurs("admitting", said(scene.opening[:2])) and "asked_whether" not in scene.cues
-        if not (clause.has("misdirected") or (_unsays(clause) and _points_back(clause))):
+        # "No I'm not" may answer anything. "Lol I didn't", unasked, is about what was claimed.
+        laughs = occurs("admitting", said(scene.opening[:1])) and "did" in clause.said
+        admits = laughs and "asked_whether" not in scene.cues
+        if not (clause.has("misdirected") or _unsays(clause)):
             last = _denied(scene, clause, last) if admits else []
         record(scene, [cancelled(each) for each in last])
 
@@ -40,7 +43,8 @@ def owns_up(scene: Scene) -> None:
     spoken = [token.word for token in scene.opening if token.is_word or token.word == "/"]
     last = scene.discourse.last_claims(scene.speaker)
     left = [word for word in spoken if word not in words("admitting")]
-    if " ".join(left) in words("owning_up") and is_prompt(scene, last):
+    denies = "challenged" in scene.cues and " ".join(left) in words("denial")
+    if (denies or " ".join(left) in words("owning_up")) and is_prompt(scene, last):
         record(scene, [cancelled(each) for each in last])
 
 
@@ -51,19 +55,13 @@ def _unsays(clause: Clause) -> bool:
         return False
     if clause.has("negation"):
         return spoken[-1] in words("actual")
-    return clause.has("invention") and len(spoken) <= 8
-
-
-def _points_back(clause: Clause) -> bool:
-    """In a later message, `I need a dummy` is a new matter; `I was bluffing` is not."""
-    spoken = said(clause.core)
-    return len(spoken) <= 2 or spoken[1] in words("be") or "that" in spoken or "it" in spoken
+    return len(spoken) <= 8 and spoken[-1] in words("disowning")
 
 
 def _qualifies(clause: Clause) -> bool:
     """`In reality…`, `In my head.`, `I play one on TV`, `Does it sound natural?`."""
     spoken = said(clause.core)
-    if length_at("reality", clause.said, 0) or spoken[:3] == ["i", "play", "one"]:
+    if clause.has("reality") or " ".join(spoken) in words("undoing"):
         return True
     if clause.has("waking") or (clause.link == "or" and occurs("wavering", spoken[:3])):
         return True

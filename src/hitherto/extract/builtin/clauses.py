@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from hitherto.extract.builtin.lexicon import (
     is_a,
@@ -50,6 +50,8 @@ class Clause:
             elif not skip and (kept or token.is_word):
                 kept.append(token)
             at += skip or 1
+        if said(kept[:2]) == ["i", "am"]:
+            kept = _without_own_name(kept)
         while kept and not kept[-1].is_word:
             kept.pop()
         if self.link == "where" and kept and kept[-1].form:
@@ -67,6 +69,13 @@ class Clause:
 
     def has(self, cue: str) -> bool:
         return occurs(cue, self.said)
+
+
+def _without_own_name(tokens: list[Token]) -> list[Token]:
+    """`I'm Dan, an illustrator` says what `I'm an illustrator` says."""
+    end = 2 + len(list(takewhile(lambda token: token.name, tokens[2:5])))
+    described = end > 2 and said(tokens[end : end + 2]) in ([",", "a"], [",", "an"], [",", "the"])
+    return [*tokens[:2], *tokens[end + 1 :]] if described else tokens
 
 
 def clauses(tokens: Sequence[Token]) -> list[Clause]:
@@ -167,6 +176,9 @@ def _continues(before: Sequence[Token], link: Sequence[Token], piece: Sequence[T
         return False
     if any(token.word not in _SOFT_LINKS for token in link):
         return link[0].word in ("-", "–", "—", ":") and all(t.word == TIME for t in piece)
+    introduces = said(before[-3:-1]) == ["i", "am"] and before[-1].name
+    if introduces and piece[0].word in ("a", "an", "the"):
+        return True
     if not has_verb(piece):
         dated = any(t.word == TIME for t in before) and any(t.word == TIME for t in piece)
         return not dated and piece[0].word not in ("now", "still", "currently", "no", "back")
@@ -199,13 +211,15 @@ def _mark_moods(found: Sequence[Clause], asked: bool) -> None:
         hedged = cue is not None and not _trails(clause, cue)
         clause.unreal = unreal or hedged or clause.has("unsaying")
         unreal = unreal or (cue is not None and clause.has("governing"))
-        clause.question = _is_question(clause) or (
-            embedded and before is not None and before.question
+        goes_on = embedded or (clause.link in (",", "or") and clause.tokens[0].form == "ing")
+        clause.question = _is_question(clause, opens=before is None) or (
+            goes_on and before is not None and before.question
         )
     for before, clause in pairwise(found):
         if clause.link == "or" and (clause.said[0] in ("i", "we") or clause.tokens[0].name):
             before.unreal = clause.unreal = True
-    if any(_is_attribution(clause) for clause in found[1:]):
+    hedged = bool(found) and " ".join(found[0].said) in words("unsaying")
+    if hedged or any(_is_attribution(clause) for clause in found[1:]):
         for clause in found:
             clause.unreal = True
     if asked and found and not any(clause.question for clause in found):
@@ -225,6 +239,8 @@ def _governs(before: Clause, clause: Clause) -> bool:
             token.form == "past" or token.word in ("was", "were") for token in clause.core
         )
     core = before.core
+    if clause.link in ("though", "if") and before.said[-1] == "as":
+        return True
     if clause.link == "where" and core:
         return not (core[-1].name or core[-1].among("real_place") or core[-1].among("function"))
     if clause.link or not core:
@@ -233,20 +249,26 @@ def _governs(before: Clause, clause: Clause) -> bool:
         return "i" not in before.said
     if before.has("agreeing") and core[0].word not in ("i", "we") and clause.said[0] == "i":
         return True
-    if before.has("factive") and not before.has("negation"):
+    if before.has("factive") and not any(map(before.has, ("negation", "modal", "wanting"))):
+        return False
+    return not _is_complete(before)
+
+
+def _is_complete(clause: Clause) -> bool:
+    """Whether it can stand alone, so that what follows with no mark is not its object."""
+    core, spoken = clause.core, clause.said
+    # "I queued so long I live there" tells how long, not where I live.
+    if spoken[-2:-1] == ["so"] or core[-1].among("notion") or core[-1].among("complementizer"):
+        return False
+    if core[0].form == "base" and core[0].lemma in words("addressing"):
         return False
     last = next((token for token in reversed(core) if not token.among("object")), core[-1])
-    verb = last.form or last.among("auxiliary") or last.word.endswith(("ed", "ing"))
-    follows_subject = len(core) > 1 and (core[-2].name or core[-2].among("subject"))
-    verb = (verb or (follows_subject and len(core) <= 4)) and not core[0].among("preposition")
-    unknown = last.word.isalpha() and not is_common(last.word) and not is_a(last.word, "everyday")
-    opens = core[-1].word in ("that", "like", "with") and not core[-1].name
-    if before.said[-2:-1] == ["so"]:
-        # "I queued so long I live there" tells how long, not where I live.
+    if last.name or core[0].among("preposition"):
         return True
-    return opens or (
-        not last.name and (bool(verb) or (unknown and not core[0].among("preposition")))
-    )
+    verb = last.form or last.among("auxiliary") or last.word.endswith(("ed", "ing"))
+    follows_subject = 1 < len(core) <= 4 and (core[-2].name or core[-2].among("subject"))
+    known = not last.word.isalpha() or is_common(last.word) or is_a(last.word, "everyday")
+    return known and not verb and not follows_subject
 
 
 def _is_attribution(clause: Clause) -> bool:
@@ -261,10 +283,12 @@ def _trails(clause: Clause, cue: int) -> bool:
     return any(token.name for token in clause.tokens[2:cue]) and not clause.has("joke")
 
 
-def _is_question(clause: Clause) -> bool:
+def _is_question(clause: Clause, opens: bool) -> bool:
     core = clause.core
     if not core:
         return False
+    if opens and clause.link in ("which", "who", "where", "when") and core[0].among("auxiliary"):
+        return True
     if core[0].among("question") or length_at("request", said(core), 0):
         return True
     inverted = len(core) > 1 and core[0].among("auxiliary") and core[0].word != "been"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hitherto.extract.builtin.clauses import Clause
 from hitherto.extract.builtin.frames import Frame, Match
+from hitherto.extract.builtin.phrases import word_at
 from hitherto.extract.builtin.pronouns import Subject
 from hitherto.extract.builtin.scene import Scene
 from hitherto.extract.builtin.tense import times_of
@@ -62,6 +63,8 @@ def is_granted(match: Match, clause: Clause, at: int, verb: VerbGroup) -> bool:
     if "present" in flags and tense in ("past", "future"):
         return tense == "past" and any(token.word == "new" for token in span)
     doubted = clause.has("negation") or clause.question
+    if clause.question and tokens[0].among("be") and word_at(tokens, match.end) in ("", "or"):
+        return False
     if "subject" in match.roles:
         return not doubted or (is_state and not ("dated" in flags and clause.question))
     others = any(

@@ -98,7 +98,7 @@ def allergen(site: Site, at: int) -> Phrase | None:
 def possession(site: Site, at: int, sure: bool = True) -> Phrase | None:
     tokens = site.tokens
     start = after_determiner(tokens, at)
-    if word_at(tokens, at) in ("your", "no", "that", "any"):
+    if word_at(tokens, at) in ("your", "no", "zero", "that", "any"):
         return None
     while start < len(tokens) and (
         tokens[start].among("plain_adjective") or tokens[start].among("count")

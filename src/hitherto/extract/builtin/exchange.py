@@ -19,7 +19,8 @@ class Exchange:
     def __init__(self) -> None:
         self._announced: tuple[Mark, Doubt] | None = None
         self._prompted: tuple[Mark, Doubt] | None = None
-        self._asked_whether = False
+        # The cues that the last turn's question leaves for its answer.
+        self._asked: set[str] = set()
         self._inherited = Doubt.NONE
 
     def open(self, scene: Scene, now: Mark) -> None:
@@ -31,13 +32,13 @@ class Exchange:
             if mark.within(now, REACH if doubt == Doubt.FRAMED else 2, _AT_ONCE):
                 scene.doubt = max(scene.doubt, doubt)
         self._inherited = scene.doubt
-        if self._asked_whether:
-            scene.cues.add("asked_whether")
+        scene.cues |= self._asked
 
     def close(self, scene: Scene, now: Mark) -> None:
         """Note whether a person's message leaves a text or an exercise still to come."""
-        self._asked_whether = "?" in scene.text
-        pending = not scene.withheld and len(scene.text) <= _LONGEST_ANNOUNCEMENT
+        self._asked = {"asked_whether"} if "?" in scene.text else set()
+        is_short = len(scene.text) <= _LONGEST_ANNOUNCEMENT
+        pending = is_short and ("arranged" in scene.cues or not scene.withheld)
         if pending and scene.doubt == Doubt.FRAMED > self._inherited:
             self._announced = now, Doubt.FRAMED
         elif pending and "about_a_text" in scene.cues and not scene.found:
@@ -50,11 +51,14 @@ class Exchange:
         closing = text[-_CLOSING:]
         spoken = [said(tokenize(closing, *span)) for span in sentences(closing)][-2:]
         last = spoken[-1] if spoken else []
-        self._asked_whether = any(each and each[0] in words("auxiliary") for each in spoken)
+        whether = any(each and each[0] in words("auxiliary") for each in spoken)
+        self._asked = {"asked_whether"} if whether else set()
+        if " ".join(last[:-1]) in words("challenge"):
+            self._asked.add("challenged")
         if any(occurs("drill", each) for each in spoken) or _calls_for_invention(last):
             self._prompted = now, Doubt.FRAMED
         elif len(last) <= 6 and occurs("go_ahead", last):
-            self._prompted = now, Doubt.UNCLEAR
+            self._prompted = now, Doubt.SLIGHT
 
 
 def _calls_for_invention(spoken: list[str]) -> bool:
@@ -63,11 +67,8 @@ def _calls_for_invention(spoken: list[str]) -> bool:
         return not occurs("polite", spoken) and spoken[0] not in words("subject")
     if not spoken or not (spoken[-1] == "?" or spoken[0] in words("eliciting")):
         return False
-    if (
-        occurs("invention", spoken)
-        or occurs("wished_for", spoken)
-        or occurs("supposing", spoken[:2])
-    ):
+    unreal = any(occurs(cue, spoken) for cue in ("invention", "setting", "wished_for"))
+    if unreal or occurs("supposing", spoken[:2]):
         return True
     if {"would", "could"} & set(spoken) and not occurs("polite", spoken):
         return "like" not in spoken

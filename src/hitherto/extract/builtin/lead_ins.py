@@ -1,104 +1,98 @@
 """What a clause does to the statements after it.
 
-A label, a heading, a fronted phrase, a fragment or an order must be understood for what follows to
-be believed. Any other clause is harmless unless it hands the floor to a text or to someone else.
+A label, a heading or a fronted phrase must be understood for what follows to be believed. A clause
+about a text, or about things unknown, leaves only statements that are tied to the talk around them.
 """
 
 from collections.abc import Sequence
 
-from hitherto.extract.builtin.clauses import Clause, has_verb
-from hitherto.extract.builtin.lexicon import is_a, length_at, occurs, position, words
+from hitherto.extract.builtin.clauses import Clause
+from hitherto.extract.builtin.handovers import (
+    arranges_the_talk,
+    gives_the_floor,
+    invents,
+    presents_a_text,
+    stands_in,
+)
+from hitherto.extract.builtin.lexicon import is_a, words
 from hitherto.extract.builtin.memory import Finding
-from hitherto.extract.builtin.phrases import word_at
 from hitherto.extract.builtin.plain import is_plain, is_real_setting, is_signpost
 from hitherto.extract.builtin.scene import Doubt, Scene
+from hitherto.extract.builtin.screen import GAP
+from hitherto.extract.builtin.shapes import is_finite, is_label, verb_of_order
 from hitherto.extract.builtin.tense import times_of
 from hitherto.extract.builtin.tokens import Token, said
 
 _SETTINGS = ("in", "on", "inside", "within", "under", "per", "to", "for", "as")
-
-
-def believed(
-    scene: Scene, clause: Clause, later: Sequence[Clause], found: list[Finding]
-) -> list[Finding]:
-    """The claims of a clause that outlast the doubt that the words before it have raised."""
-    if not scene.doubt or not found:
-        return found
-    if scene.doubt == Doubt.SLIGHT and not (clause.core and _is_bare(scene, clause, later)):
-        return found
-    if scene.doubt < Doubt.FRAMED and any(_is_news(scene, clause, each) for each in found):
-        return found
-    scene.withheld = True
-    scene.doubt = max(scene.doubt, Doubt.UNCLEAR)
-    return []
-
-
-def _is_bare(scene: Scene, clause: Clause, later: Sequence[Clause]) -> bool:
-    """`I work at Brio`, with nothing that ties it to the talk around it."""
-    core = clause.core
-    textbook = core[0].word == "i" or (core[0].name and "about_a_text" in scene.cues)
-    if not textbook or not has_verb(core) or clause.link not in ("", ",", "and", ":", "where"):
-        return False
-    put_to_use = any(each.link in ("so", "if") or each.question for each in later)
-    changes = "back" in clause.said or any(
-        token.form in ("past", "ing") and not token.among("participle") for token in core[:4]
-    )
-    return len(core) == len(clause.tokens) and not (put_to_use or changes)
-
-
-def _is_news(scene: Scene, clause: Clause, finding: Finding) -> bool:
-    if not scene.beliefs.values(finding.subject, finding.predicate):
-        return False
-    changes = clause.times or clause.has("now") or any(t.form == "past" for t in clause.core)
-    return finding.kind != "holds" or bool(changes) or "again" in clause.said
-
-
-def is_a_quip(scene: Scene, clause: Clause, before: Sequence[Clause]) -> bool:
-    """`Fixed a tap, so I'm a plumber now`: a state that is drawn from no real change."""
-    spoken = clause.said
-    lead = [*(before[-1].said[-2:] if before and not clause.link else [clause.link]), *spoken[:2]]
-    draws = (clause.link == "so" and clause.has("now")) or occurs("drawing", lead)
-    if not (draws and before and said(clause.core[:1]) == ["i"]) or scene.found:
-        return False
-    return not any(each.has("upheaval") for each in before)
+_TELLING = ("my", "our", "here", "there")
 
 
 def doubt_after(
     scene: Scene, clause: Clause, later: Sequence[Clause], found: Sequence[Finding]
 ) -> Doubt:
     if not clause.core:
-        return Doubt.UNCLEAR if _is_a_day_to_come(scene, clause, later) else Doubt.NONE
-    if _invents(clause, found) or _stands_in(clause):
+        return Doubt.NONE if later else _doubt_by_time(scene, clause)
+    if invents(clause, found) or stands_in(clause):
         return Doubt.FRAMED
     if found or clause.has("sincere"):
         return Doubt.NONE
-    if arranges_the_talk(clause) or _presents_a_text(clause) or _gives_the_floor(clause, later):
+    if arranges_the_talk(clause):
+        scene.cues.add("arranged")
         return Doubt.FRAMED
-    if _is_label(scene, clause, later) and is_signpost(clause.core):
+    if (presents_a_text(clause) and GAP not in scene.text) or gives_the_floor(clause):
+        return Doubt.FRAMED
+    if is_label(scene, clause, later) and is_signpost(clause.core):
         return Doubt.NONE
     if not _is_understood(scene, clause, later):
         return Doubt.UNCLEAR
-    return _doubt_by_topic(scene, clause)
+    return max(_doubt_by_topic(scene, clause), _doubt_by_time(scene, clause))
 
 
-def _is_a_day_to_come(scene: Scene, clause: Clause, later: Sequence[Clause]) -> bool:
-    """`Five years from today.`, after which the present tense is not about the present."""
-    return not (later or scene.found) and scene.clock.is_ahead(times_of(scene, clause, True).point)
+def _is_understood(scene: Scene, clause: Clause, later: Sequence[Clause]) -> bool:
+    """False for a label, a fronted phrase or a supposition that may put the rest in quotes."""
+    core = clause.core
+    if clause.times and clause.tokens[0].text.lower().partition(" ")[0] == "by":
+        return False
+    if is_label(scene, clause, later):
+        tells = any(t.among("subject") for t in core[:2]) or core[0].word in _TELLING
+        tells = is_finite(clause) and (tells or (core[0].name and any(map(_is_verb, core[1:2]))))
+        return is_signpost(core) or (tells and not any(is_a(t.word, "wording") for t in core))
+    if is_finite(clause):
+        return not _supposes(clause)
+    if core[0].word in _SETTINGS and later:
+        if later[0].said[0] == "we" and not any(is_a(token.word, "wording") for token in core):
+            return True
+        unnamed = not any(token.name for token in core)
+        return (unnamed and is_signpost(core)) or is_real_setting(scene, core)
+    return True
+
+
+def _is_verb(token: Token) -> bool:
+    return bool(token.form) or token.among("auxiliary")
+
+
+def _supposes(clause: Clause) -> bool:
+    """After `what would it be like?`, the present tense goes on with the supposition."""
+    spoken = clause.said
+    pictured = clause.question or ("be" in spoken and "like" in spoken)
+    return "would" in spoken and pictured and not clause.has("polite") and "i" not in spoken
 
 
 def _doubt_by_topic(scene: Scene, clause: Clause) -> Doubt:
     """Talk of a text, a show or an idea may lead into it. Talk of things unknown may too."""
     core = clause.core
     own = not {"i", "we", "me"}.isdisjoint(clause.said)
-    asks = _verb_of_order(clause) or core[0].word in ("need", "want", "any", "help")
+    asks = verb_of_order(clause) or core[0].word in ("need", "want", "any", "help")
     if _mentions(core, "text") and not (own or asks):
         return Doubt.UNCLEAR
-    states = _is_finite(clause) and not (asks or clause.question)
+    states = is_finite(clause) and not (asks or clause.question)
     if _mentions([t for t in core if not (states and is_a(t.word, "workaday"))], "wording"):
         scene.cues.add("about_a_text")
-        return Doubt.SLIGHT if own or asks or _is_finite(clause) else Doubt.UNCLEAR
-    if clause.has("advice") or scene.found:
+        return Doubt.SLIGHT if own or asks or is_finite(clause) else Doubt.UNCLEAR
+    if clause.has("advice") or scene.found or core[0].among("question"):
         return Doubt.NONE
+    if (verb := verb_of_order(clause)) and verb not in words("asking"):
+        return Doubt.SLIGHT
     known = is_plain([token for token in core if not is_a(token.word, "wording")] or core)
     own = own or (core[0].word != "this" and not {"my", "our"}.isdisjoint(clause.said))
     return Doubt.NONE if (own or known) and not clause.unreal else Doubt.SLIGHT
@@ -118,130 +112,11 @@ def _mentions(tokens: Sequence[Token], noun_class: str) -> bool:
     return False
 
 
-def _invents(clause: Clause, found: Sequence[Finding]) -> bool:
-    named = {word for each in found for word in each.object.lower().split()}
-    spoken = [word for word in clause.said if word not in named]
-    return occurs("invention", spoken) and not clause.has("negation")
-
-
-def _stands_in(clause: Clause) -> bool:
-    """`A form for my mother`, `Lou wants to talk to you`: the next words are someone else's."""
-    spoken = clause.said
-    if occurs("taking_over", spoken) and spoken[0] != "i":
-        return True
-    texts = [
-        at
-        for at, word in enumerate(spoken)
-        if is_a(word, "first_person_text") or word in words("go_between")
-    ]
-    if not texts or "for" not in spoken[texts[0] :]:
-        return False
-    whom = spoken[spoken.index("for", texts[0]) + 1 :][:3]
-    return any(
-        is_a(word, "person") or is_a(word, "pet") or word in ("him", "someone") for word in whom
-    )
-
-
-def arranges_the_talk(clause: Clause) -> bool:
-    """`I'll paste it`, `ask me as a guard would`, `you be the clerk`."""
-    spoken = said(clause.core)
-    if length_at("arranging", spoken, 0):
-        return True
-    for lead in (("i", "will"), ("i", "am", "going", "to"), ("i", "am"), ("let", "me"), ("i",)):
-        if tuple(spoken[: len(lead)]) == lead:
-            return bool(length_at("relaying", spoken, len(lead)))
-    joint = spoken[:2] in (["let", "us"], ["can", "we"], ["shall", "we"], ["time", "for"])
-    return joint and any(is_a(word, "wording") for word in spoken)
-
-
-def _presents_a_text(clause: Clause) -> bool:
-    """`Count the words in the next line`, `I found a diary`, `she handed this in`."""
-    tokens = clause.core
-    for at, token in enumerate(tokens):
-        if token.word in words("pointer"):
-            after = tokens[at + 1 : at + 3]
-            if any(is_a(each.word, "wording") for each in after):
-                return said(tokens[-2:]) != ["for", "me"] or "form" not in said(after)
-            alone = not after or after[0].among("preposition") or after[0].word == "more"
-            if token.word in ("this", "these") and alone and at and _handles(tokens[:at]):
-                return True
-        elif is_a(token.word, "first_person_text") and occurs("coming_upon", said(tokens[:at])):
-            return not {"my", "our"} & set(said(tokens[max(0, at - 2) : at]))
-    return False
-
-
-def _handles(before: Sequence[Token]) -> bool:
-    return not before[-1].among("preposition") or before[-1].word == "at"
-
-
-def _gives_the_floor(clause: Clause, later: Sequence[Clause]) -> bool:
-    """`The man on the phone goes, …`: someone else speaks, and it is not said what about."""
-    spoken = said(clause.core)
-    at = position("voicing", spoken)
-    if at is None or at == 0 or clause.question or {"i", "we", "you", "to"} & set(spoken[:at][-2:]):
-        return False
-    if spoken[at - 1] in words("determiner") or _verb_of_order(clause):
-        return False
-    rest = spoken[at + length_at("voicing", spoken, at) :]
-    return all(word in words("function") or word in ("itself", "follows") for word in rest)
-
-
-def _is_understood(scene: Scene, clause: Clause, later: Sequence[Clause]) -> bool:
-    core = clause.core
-    if clause.times and clause.tokens[0].text.lower().partition(" ")[0] == "by":
-        return False
-    if verb := _verb_of_order(clause):
-        return verb in words("asking") and not _is_label(scene, clause, later, ("note", "remember"))
-    if _is_finite(clause):
-        return not _supposes(clause) and not (
-            _is_label(scene, clause, later) and any(is_a(t.word, "wording") for t in core)
-        )
-    if _is_label(scene, clause, later):
-        return False
-    if core[0].word in _SETTINGS and later:
-        return (is_signpost(core) and not any(t.name for t in core)) or is_real_setting(scene, core)
-    return True
-
-
-def _is_finite(clause: Clause) -> bool:
-    core = clause.core
-    if clause.question or has_verb(core) or core[-1].form == "past":
-        return True
-    return any(t.word.endswith("ed") and len(t.word) > 4 for t in core)
-
-
-def _verb_of_order(clause: Clause) -> str | None:
-    """The verb of `count these` or `can you count these`."""
-    core = clause.core
-    if word_at(core, 0) in ("can", "could", "would", "will") and word_at(core, 1) == "you":
-        return word_at(core, 2) or None
-    if clause.link not in ("", ",") or len(core) < 2 or core[0].among("function"):
-        return None
-    first, second = core[:2]
-    inflected = first.form not in ("", "base") or first.word.endswith(("ed", "ing", "s"))
-    takes_object = second.word in ("the", "a", "an", "this", "these", "me", "my", "it")
-    return first.word if takes_object and not inflected and first.word.isalpha() else None
-
-
-def _is_label(
-    scene: Scene, clause: Clause, later: Sequence[Clause], but: Sequence[str] = ()
-) -> bool:
-    """It ends in a colon, or is a line with no full stop."""
-    if clause.core[0].word in but:
-        return False
-    if later:
-        return later[0].link == ":"
-    after = scene.text[clause.tokens[-1].end :][:3].lstrip(" ")
-    return after[:1] == ":" or (after[:1] == "\n" and _is_heading(clause.core))
-
-
-def _is_heading(tokens: Sequence[Token]) -> bool:
-    speaks = any(t.among("subject") or t.among("auxiliary") or t.form == "s" for t in tokens[:-1])
-    return len(tokens) > 1 and not speaks and not tokens[0].form
-
-
-def _supposes(clause: Clause) -> bool:
-    """After `what would it be like?`, the present tense goes on with the supposition."""
-    spoken = clause.said
-    pictured = clause.question or ("be" in spoken and "like" in spoken)
-    return "would" in spoken and pictured and not clause.has("polite") and "i" not in spoken
+def _doubt_by_time(scene: Scene, clause: Clause) -> Doubt:
+    """After `five years from today` or `odd one last night`, the present tense is not today's."""
+    if not clause.times or scene.found or is_finite(clause):
+        return Doubt.NONE
+    when = times_of(scene, clause, ahead=False).point
+    if scene.clock.is_ahead(when) and not scene.clock.in_order(when, scene.clock.ahead("6 months")):
+        return Doubt.UNCLEAR
+    return Doubt.SLIGHT if "night" in clause.times[0].text else Doubt.NONE

@@ -69,7 +69,8 @@ def _rare_words(scene: Scene, tokens: Sequence[Token], at: int) -> Phrase | None
 
 def _is_rare(token: Token) -> bool:
     inflected = len(token.word) > 5 and token.word.endswith(("ing", "ed", "ly"))
-    return token.word[0].isalpha() and not inflected and not is_common(token.word)
+    known = is_common(token.word) or is_a(token.word, "everyday")
+    return token.word[0].isalpha() and not inflected and not known
 
 
 def _is_content(tokens: Sequence[Token], at: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hitherto.extract.builtin.lexicon import is_a, is_common, singular, verb_forms, words
+from hitherto.extract.builtin.lexicon import is_a, is_common, verb_forms, words
 from hitherto.extract.builtin.scene import Scene
 from hitherto.extract.builtin.sorts import sorts
 from hitherto.extract.builtin.tokens import Token
@@ -10,7 +10,7 @@ from hitherto.extract.builtin.tokens import Token
 _OF_THE_WORLD = {"place", "company", "host", "tool", "project", "school", "calendar", "language"}
 
 
-def is_everyday(token: Token) -> bool:
+def _is_everyday(token: Token) -> bool:
     word = token.word
     if is_a(word, "wording"):
         return False
@@ -25,16 +25,20 @@ def is_everyday(token: Token) -> bool:
 
 
 def is_plain(tokens: Sequence[Token]) -> bool:
-    """`Rough week`, `thanks Ben`. A capital at the start of a sentence does not make a name."""
+    """`Rough week`, `thanks Ben`."""
     return (len(tokens) == 1 and not is_a(tokens[0].word, "wording")) or all(
-        is_everyday(token) or (token.name and (at > 0 or _is_whole_name(tokens)))
+        _is_everyday(token) or (token.name and _is_whole_name(tokens[at:]))
         for at, token in enumerate(tokens)
     )
 
 
 def _is_whole_name(tokens: Sequence[Token]) -> bool:
-    after = tokens[1]
-    return after.name or not after.is_word or after.among("function") or after.among("signpost")
+    """`Ben`, but not the `Mad Libs` of `Mad Libs result`, which says what kind of thing it is."""
+    after = next((token for token in tokens if not token.name), None)
+    if after is None:
+        return True
+    acts = bool(after.form) or after.word.endswith("ed")
+    return acts or not after.is_word or after.among("function")
 
 
 def is_signpost(tokens: Sequence[Token]) -> bool:
@@ -46,8 +50,7 @@ def is_signpost(tokens: Sequence[Token]) -> bool:
         or (token.name and not is_a(token.word, "wording") and not token.text.isupper())
         or token.word in words("function")
         or token.word in words("proper")
-        or singular(token.word) in words("signpost")
-        or token.word in words("signpost")
+        or is_a(token.word, "signpost")
         or verb_forms().get(token.word, ("",))[0] in words("signpost")
         for token in tokens
     )
@@ -59,6 +62,6 @@ def is_real_setting(scene: Scene, tokens: Sequence[Token]) -> bool:
         (scene.is_thing(token.text) or not sorts(scene, token.text).isdisjoint(_OF_THE_WORLD))
         and token.word not in words("app")
         if token.name
-        else is_everyday(token)
+        else _is_everyday(token)
         for token in tokens
     )

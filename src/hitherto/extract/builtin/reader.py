@@ -13,7 +13,7 @@ from hitherto.extract.builtin.own_predicates import own_frames
 from hitherto.extract.builtin.scene import Scene
 from hitherto.extract.builtin.screen import GAP, own_words, sentences
 from hitherto.extract.builtin.sentence import Question, SentenceReader
-from hitherto.extract.builtin.stance import Mark, Stance, disclaims
+from hitherto.extract.builtin.stance import Mark, Stance, disclaims, quotes_unmarked
 from hitherto.extract.builtin.timing import Clock, mark_times
 from hitherto.extract.builtin.tokens import Token, said, tokenize
 from hitherto.extract.protocol import DEFAULT_SPEAKER
@@ -57,13 +57,13 @@ class Reader:
         scene.cues.update(cue for cue in _MESSAGE_CUES if occurs(cue, opening))
         if len(text) <= _SHORT:
             scene.cues.update(cue for cue in _MENDING_CUES if occurs(cue, opening))
-        # In "how do you say I live in Madrid", nothing shows which words are quoted.
-        speaks = message.role == "user" and (GAP in text or not occurs("mention", opening))
+        speaks = message.role == "user" and (GAP in text or not quotes_unmarked(opening))
         spans = [span for span in sentences(text) if speaks or text[span[1] - 1] == "?"]
         now = Mark(speaker, self._discourse.turn, clock.moment)
         if message.role == "user":
             self._exchange.open(scene, now)
-            scene.span = spans[0] if spans else scene.span
+        if speaks and spans:
+            scene.span = spans[0]
             owns_up(scene)
         disclaimed = self._disclaimed(text, spans)
         for span in spans:

@@ -7,7 +7,7 @@ from hitherto.extract.builtin.frames import Frame
 from hitherto.extract.builtin.lexicon import is_a, occurs
 from hitherto.extract.builtin.tokens import Token, said
 
-# The things for which a ticket, a test or a video is just a use.
+# In these, "in the test suite" and "on the ticket" are real places.
 _PUT_TO_USE = ("uses", "depends_on", "deploys_to", "works_on", "status", "led_by", "owned_by")
 _MEDIA = ("in", "on", "inside", "via", "through", "within")
 
@@ -16,6 +16,10 @@ def leaves_it_standing(frame: Frame, rest: Sequence[Token]) -> bool:
     if not rest or frame.effect == "end":
         return True
     spoken = said(list(takewhile(lambda token: token.word not in ("that", "to", ","), rest)))
+    if rest[0].word == "or" and "noun" not in frame.flags:
+        return False
+    if rest[0].word == "not" and len(rest) > 1 and rest[1].form == "ing":
+        return False
     if occurs("hedging_tail", said(rest[:3])):
         return False
     if "noun" not in frame.flags and _is_talked_about(rest):

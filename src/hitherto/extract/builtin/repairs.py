@@ -58,7 +58,8 @@ def corrected(scene: Scene, clause: Clause, finding: Finding, is_change: bool) -
 
 def repairs(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Finding]:
     """What a clause with no frame of its own does to the claims before it."""
-    if clause.has("fell_through"):
+    ruled_out = len(clause.core) > 1 and clause.said[0] == "no" and clause.core[1].name
+    if clause.has("fell_through") or ruled_out:
         return _fell_through(scene, clause)
     last = scene.last_claims()
     if (clause.has("retraction") or _is_denial(clause)) and (scene.found or is_prompt(scene, last)):

@@ -9,10 +9,11 @@ from hitherto.extract.builtin.afterthoughts import take_back
 from hitherto.extract.builtin.answers import answered
 from hitherto.extract.builtin.association import associated
 from hitherto.extract.builtin.clauses import Clause
+from hitherto.extract.builtin.doubt import believed, is_a_quip
 from hitherto.extract.builtin.ellipsis import gapped
 from hitherto.extract.builtin.frames import FrameIndex, builtin_frames
-from hitherto.extract.builtin.lead_ins import believed, doubt_after, is_a_quip
-from hitherto.extract.builtin.lexicon import words
+from hitherto.extract.builtin.lead_ins import doubt_after
+from hitherto.extract.builtin.lexicon import length_at, words
 from hitherto.extract.builtin.meaning import from_nouns, from_verb
 from hitherto.extract.builtin.memory import Finding
 from hitherto.extract.builtin.pronouns import NOBODY, Subject, note_mentions, subject_of
@@ -51,7 +52,7 @@ class SentenceReader:
             if not (clause.core or clause.times):
                 continue
             later = self.clauses[at + 1 : at + 6]
-            if clause.has("aside"):
+            if length_at("aside", clause.said, 0):
                 scene.doubt = Doubt.NONE
             if is_a_quip(scene, clause, self.clauses[max(0, at - 3) : at]):
                 scene.doubt = max(scene.doubt, Doubt.UNCLEAR)

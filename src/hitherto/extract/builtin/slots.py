@@ -58,6 +58,9 @@ def _place(site: Site, at: int) -> Phrase | None:
     while at < len(tokens) and tokens[at].among("place_adjective"):
         at += 1
     named = _place_name(site, at)
+    # "The Atlas team" and "Plan B" are not places.
+    if named and (tokens[named.end - 1].among("part") or named.text[-2:-1] == " "):
+        return None
     if named and word_at(tokens, named.end) == ",":
         region = name_at(site.scene, tokens, named.end + 1)
         if region and name_key(region.text) in words("region") and site.predicate != "visited":
@@ -78,6 +81,13 @@ def _project_or_ours(site: Site, at: int) -> Phrase | None:
     if named and named.end < len(tokens) and tokens[named.end].among("part"):
         return named._replace(end=named.end + 1)
     return named
+
+
+def _squad(site: Site, at: int) -> Phrase | None:
+    """`The Atlas team`."""
+    named = _project_or_ours(site, at)
+    ends = word_at(site.tokens, named.end - 1) if named else ""
+    return named if ends in ("team", "project", "squad") else None
 
 
 def _system(site: Site, at: int) -> Phrase | None:
@@ -204,6 +214,7 @@ FILLERS: dict[str, Filler] = {
     "company!": _sure(_company),
     "project": _project_or_ours,
     "project!": _sure(_project_or_ours),
+    "squad": _squad,
     "system": _system,
     "host": _host,
     "host!": _sure(_host),

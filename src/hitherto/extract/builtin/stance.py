@@ -63,6 +63,12 @@ class Stance:
         return setting.within(now, _SETTING_TURNS, _SETTING_TIME)
 
 
+def quotes_unmarked(spoken: Sequence[str]) -> bool:
+    """In `how do you say I live in Madrid`, nothing shows which words are quoted."""
+    at = position("mention", spoken)
+    return at is not None and not occurs("not_asking", spoken[max(0, at - 3) : at])
+
+
 def disclaims(tokens: Sequence[Token]) -> bool:
     """Whether a sentence takes back those before it: `then I woke up`, `that's the dream`."""
     spoken = said(tokens)

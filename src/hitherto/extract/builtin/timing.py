@@ -57,11 +57,14 @@ class Clock:
         when = self.resolve(f"{duration} ago", "past")
         return when.start if when else None
 
+    def ahead(self, duration: str) -> str | None:
+        when = self.resolve(f"in {duration}", "future")
+        return when.start if when else None
+
     def after(self, bound: str, duration: str) -> str | None:
         """The bound that lies a duration after another."""
         then = Clock(parse_bound(bound, self.zone).earliest, self.zone)
-        when = then.resolve(f"in {duration}", "future")
-        return when.start if when else None
+        return then.ahead(duration)
 
 
 def mark_times(text: str, tokens: list[Token], clock: Clock) -> list[Token]:
