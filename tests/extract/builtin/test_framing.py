@@ -26,6 +26,7 @@ PAIRS = {
     "either": ("I live in Rome or Milan", "I live in Rome"),
     "denial": ("I live in Rome. I don't.", "I live in Rome. I don't drive."),
     "disowned": ("I live in Rome. That's a fib.", "I live in Rome. That's a long story."),
+    "pasted block": ("any slips in here?\n\nI live in Rome", "any tips?\n\nI live in Rome"),
     "announced": (
         "I'll paste what she sent | assistant: Okay. | I live in Rome",
         "I'll be a bit late | assistant: Okay. | I live in Rome",
@@ -56,6 +57,9 @@ def test_a_frame_silences_what_plain_words_let_through(framed, earnest):
     [
         "fixed a tap so I'm a plumber now",
         "Tonight I'm a chef",
+        "I'm against deploying Tern to Azure",
+        "not certain Yuki reports to Bo",
+        "One possible design. Tern uses Kafka.",
         "I'm with Barclays, can I get a better savings rate",
         "I bought a MacBook for my niece",
         "I got a Porsche keyring",

@@ -55,6 +55,8 @@ def _unsays(clause: Clause) -> bool:
         return False
     if clause.has("negation"):
         return spoken[-1] in words("actual")
+    if spoken[0] == "i" and occurs("inventing_it", spoken[1:4]):
+        return True
     return len(spoken) <= 8 and spoken[-1] in words("disowning")
 
 

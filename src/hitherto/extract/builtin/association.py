@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 from hitherto.extract.builtin.clauses import Clause
-from hitherto.extract.builtin.lexicon import sections
+from hitherto.extract.builtin.lexicon import is_a, sections
 from hitherto.extract.builtin.meaning import team
 from hitherto.extract.builtin.memory import Finding
 from hitherto.extract.builtin.phrases import word_at
@@ -45,6 +46,8 @@ def associated(
         return []
     if clause.has("negation") or any(each.has("tentative") for each in sentence):
         return []
+    if _is_only_spoken_of(clause, subject):
+        return []
     times = times_of(scene, clause, ahead=False)
     for rule in cued:
         whose = _whose(scene, clause, subject, rule)
@@ -58,6 +61,18 @@ def associated(
             also = any(each.has("alongside") for each in sentence)
             return [replace(finding, valid_from=times.since, ongoing=True, alongside=also)]
     return []
+
+
+def _is_only_spoken_of(clause: Clause, subject: Subject) -> bool:
+    """`I'm against moving to Azure` and `the slide has Tern on Azure` do not say that it is so."""
+    core = clause.core
+    weighed = any(
+        before.among("preposition")
+        and before.word not in ("after", "since")
+        and token.form == "ing"
+        for before, token in pairwise(core)
+    )
+    return weighed or any(is_a(token.word, "wording") for token in core[: subject.end + 1])
 
 
 def _cued(words: Sequence[str]) -> Iterator[Association]:

@@ -257,6 +257,8 @@ def _governs(before: Clause, clause: Clause) -> bool:
 def _is_complete(clause: Clause) -> bool:
     """Whether it can stand alone, so that what follows with no mark is not its object."""
     core, spoken = clause.core, clause.said
+    if clause.has("negation") and not core[-1].name:
+        return False
     # "I queued so long I live there" tells how long, not where I live.
     if spoken[-2:-1] == ["so"] or core[-1].among("notion") or core[-1].among("complementizer"):
         return False

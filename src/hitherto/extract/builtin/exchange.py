@@ -55,10 +55,19 @@ class Exchange:
         self._asked = {"asked_whether"} if whether else set()
         if " ".join(last[:-1]) in words("challenge"):
             self._asked.add("challenged")
-        if any(occurs("drill", each) for each in spoken) or _calls_for_invention(last):
+        if (
+            any(occurs("drill", each) for each in spoken)
+            or _calls_for_invention(last)
+            or _sets_a_scene(spoken)
+        ):
             self._prompted = now, Doubt.FRAMED
         elif len(last) <= 6 and occurs("go_ahead", last):
             self._prompted = now, Doubt.SLIGHT
+
+
+def _sets_a_scene(spoken: list[list[str]]) -> bool:
+    """`Picture your life at seventy. Where are you?`"""
+    return len(spoken) == 2 and spoken[1][-1:] == ["?"] and occurs("conjuring", spoken[0][:2])
 
 
 def _calls_for_invention(spoken: list[str]) -> bool:

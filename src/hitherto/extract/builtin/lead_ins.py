@@ -25,6 +25,7 @@ from hitherto.extract.builtin.tokens import Token, said
 
 _SETTINGS = ("in", "on", "inside", "within", "under", "per", "to", "for", "as")
 _TELLING = ("my", "our", "here", "there")
+_LONGEST_CAPTION = 120
 
 
 def doubt_after(
@@ -57,6 +58,8 @@ def _is_understood(scene: Scene, clause: Clause, later: Sequence[Clause]) -> boo
         tells = any(t.among("subject") for t in core[:2]) or core[0].word in _TELLING
         tells = is_finite(clause) and (tells or (core[0].name and any(map(_is_verb, core[1:2]))))
         return is_signpost(core) or (tells and not any(is_a(t.word, "wording") for t in core))
+    if _introduces_a_block(scene, clause, later):
+        return False
     if is_finite(clause):
         return not _supposes(clause)
     if core[0].word in _SETTINGS and later:
@@ -69,6 +72,15 @@ def _is_understood(scene: Scene, clause: Clause, later: Sequence[Clause]) -> boo
 
 def _is_verb(token: Token) -> bool:
     return bool(token.form) or token.among("auxiliary")
+
+
+def _introduces_a_block(scene: Scene, clause: Clause, later: Sequence[Clause]) -> bool:
+    """A short first paragraph asks something, and not about its writer: the rest is pasted."""
+    end = clause.tokens[-1].end
+    if later or end > _LONGEST_CAPTION or "\n\n" not in scene.text[end : end + 4]:
+        return False
+    asks = clause.question or bool(verb_of_order(clause))
+    return asks and not clause.has("advice") and {"i", "my", "we", "our"}.isdisjoint(clause.said)
 
 
 def _supposes(clause: Clause) -> bool:

@@ -62,6 +62,7 @@ class Reader:
         now = Mark(speaker, self._discourse.turn, clock.moment)
         if message.role == "user":
             self._exchange.open(scene, now)
+            scene.cues.update([] if speaks else ["about_a_text"])
         if speaks and spans:
             scene.span = spans[0]
             owns_up(scene)
