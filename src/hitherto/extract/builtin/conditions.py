@@ -44,7 +44,8 @@ def is_cued(scene: Scene, clause: Clause, frame: Frame) -> bool:
         lasts = bool(clause.times) or clause.has("tenure")
         if lasts == ("untimed" in frame.flags):
             return False
-    if frame.setting("unless") in scene.cues:
+    # A clause that names a title or a team is about work, whatever else the message says.
+    if frame.setting("unless") in scene.cues and not any(map(clause.has, ("title", "at_work"))):
         return False
     cue = frame.setting("if")
     return not cue or cue in scene.cues or clause.has(cue)

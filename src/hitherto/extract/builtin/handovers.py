@@ -23,7 +23,9 @@ def stands_in(clause: Clause) -> bool:
     if "for" not in spoken:
         return False
     at = spoken.index("for")
-    written = any(is_a(w, "first_person_text") or is_a(w, "go_between") for w in spoken[:at])
+    # "An email for my colleague" is more likely to them than by them.
+    texts = [w for w in spoken[:at] if is_a(w, "first_person_text") and not is_a(w, "mail")]
+    written = bool(texts) or occurs("go_between", spoken[:at])
     whom = spoken[at + 1 : at + 4]
     return written and any(is_a(w, "person") or is_a(w, "pet") or w == "someone" for w in whom)
 

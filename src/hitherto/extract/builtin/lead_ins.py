@@ -79,7 +79,7 @@ def _introduces_a_block(scene: Scene, clause: Clause, later: Sequence[Clause]) -
     end = clause.tokens[-1].end
     if later or end > _LONGEST_CAPTION or "\n\n" not in scene.text[end : end + 4]:
         return False
-    asks = clause.question or bool(verb_of_order(clause))
+    asks = (clause.question and "you" not in clause.said) or bool(verb_of_order(clause))
     return asks and not clause.has("advice") and {"i", "my", "we", "our"}.isdisjoint(clause.said)
 
 

@@ -22,6 +22,9 @@ def leaves_it_standing(frame: Frame, rest: Sequence[Token]) -> bool:
         return False
     if occurs("hedging_tail", said(rest[:3])):
         return False
+    # "For five minutes" is too short for a fact, but "five minutes from the river" is a place.
+    if occurs("brief", said(rest[:3])) and "from" not in said(rest[:5]) and rest[0].is_word:
+        return False
     if "noun" not in frame.flags and _is_talked_about(rest):
         return False
     if frame.predicate == "owns" and frame.effect == "start" and _is_a_gift(rest):
@@ -52,7 +55,10 @@ def _names_a_medium(spoken: Sequence[str]) -> bool:
     for at, word in enumerate(spoken):
         if is_a(word, "wording") or is_a(word, "app") or occurs("medium", spoken[at : at + 3]):
             after = spoken[at + 1 : at + 3]
-            return not any(is_a(each, "real_field") or is_a(each, "field") for each in after)
+            modifies = is_a(word, "workaday") and bool(after) and after[0] not in ("and", "only")
+            return not modifies and not any(
+                is_a(w, "real_field") or is_a(w, "field") for w in after
+            )
         if at and is_a(word, "preposition"):
             break
     return False
