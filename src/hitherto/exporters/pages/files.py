@@ -10,6 +10,7 @@ Where a file system keeps coarser times, every file is read, which is only slowe
 
 import errno
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -29,6 +30,7 @@ _ATOMIC_BYTES = 4096
 _SECOND = 10**9
 _TICK = _SECOND // 100
 _CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | BINARY
+_LOCALE_IS_UTF8 = sys.getfilesystemencoding() == "utf-8"
 
 
 def is_blank(data: bytes | None) -> bool:
@@ -65,14 +67,14 @@ class Files:
 
     def read(self, path: str) -> bytes | None:
         try:
-            with FileIO(self.root + path) as file:
+            with FileIO(self._place(path)) as file:
                 return file.readall()
         except FileNotFoundError:
             return None
 
     def stat(self, path: str) -> os.stat_result | None:
         try:
-            return os.stat(self.root + path)
+            return os.stat(self._place(path))
         except OSError as error:
             if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
                 return None
@@ -87,11 +89,11 @@ class Files:
         """Mark a file that was read and holds no edit, unless it has been saved since `seen`."""
         stat = self.stat(path)
         if stat and (stat.st_mtime_ns, stat.st_size) == (seen.st_mtime_ns, seen.st_size):
-            _put_stamp(self.root + path, path, stat.st_size)
+            _put_stamp(self._place(path), path, stat.st_size)
 
     def write(self, path: str, text: str, keep: Callable[[bytes], bool] | None = None) -> None:
         """Make the file hold `text`, unless `keep` accepts what something else saved in it."""
-        data, target = text.encode(), self.root + path
+        data, target = text.encode(), self._place(path)
         if len(data) <= _ATOMIC_BYTES and _create(target, data, path):
             return
         old = self.read(path)
@@ -108,23 +110,35 @@ class Files:
     def remove(self, path: str) -> None:
         """Also its folders, once empty: their names may hold an entity's."""
         with suppress(FileNotFoundError):
-            os.unlink(self.root + path)
+            os.unlink(self._place(path))
         with suppress(OSError):
             while path := path.rpartition("/")[0]:
-                os.rmdir(self.root + path)
+                os.rmdir(self._place(path))
 
     def walk(self, folder: str) -> Iterator[str]:
         """Every file under `folder`, hidden ones included. Links to folders are not followed."""
         try:
-            with os.scandir(self.root + folder) as found:
-                entries = sorted(found, key=lambda entry: entry.name)
+            with os.scandir(self._place(folder)) as found:
+                entries = {_name_of(entry): entry for entry in found}
         except (FileNotFoundError, NotADirectoryError):
             return
-        for entry in entries:
-            if entry.is_dir(follow_symlinks=False):
-                yield from self.walk(f"{folder}/{entry.name}")
-            elif entry.is_file():
-                yield f"{folder}/{entry.name}"
+        for name in sorted(entries):
+            if entries[name].is_dir(follow_symlinks=False):
+                yield from self.walk(f"{folder}/{name}")
+            elif entries[name].is_file():
+                yield f"{folder}/{name}"
+
+    def _place(self, path: str) -> str:
+        """A page's name is UTF-8 on disk, whatever the locale."""
+        if _LOCALE_IS_UTF8:
+            return self.root + path
+        return self.root + os.fsdecode(path.encode(errors="surrogateescape"))
+
+
+def _name_of(entry: os.DirEntry[str]) -> str:
+    if _LOCALE_IS_UTF8:
+        return entry.name
+    return os.fsencode(entry.name).decode(errors="surrogateescape")
 
 
 def _create(target: str, data: bytes, path: str) -> bool:
