@@ -264,6 +264,14 @@ def test_an_undated_new_file_begins_now_and_leaves_the_past_alone(space, file):
     assert [fact.object for fact in space.facts(as_of="2023")] == ["Brio"]
 
 
+def test_a_new_file_said_yesterday_begins_yesterday(space, file):
+    text = "---\nsubject: Omar\npredicate: uses\nobject: Go\nat: yesterday\n---\n"
+    file.with_name("new.md").write_text(text)
+    synced(space)
+    assert [fact.object for fact in space.facts("Omar", as_of="yesterday")] == ["Go"]
+    assert space.facts("Omar", as_of="2 days ago") == []
+
+
 def test_a_new_file_with_a_field_missing_is_reported(space, file):
     file.with_name("new.md").write_text("---\nsubject: Omar\npredicate: uses\n---\n")
     assert [one.message for one in space.sync().broken] == ["facts/ana/new.md: object is missing"]

@@ -56,7 +56,9 @@ def add_written(draft: Draft, claim: Claim) -> int:
     is_event = ontology.predicate(ontology.canonical(claim.predicate)[0]).event
     is_undated = not (claim.valid_from or claim.valid_to)
     if is_undated and claim.kind == "holds" and not (claim.planned or is_event):
-        claim = claim.model_copy(update={"valid_from": claim.at or format_moment(draft.time)})
+        # A relative `valid_from` would count from `at`, and so apply "yesterday" twice.
+        said = claim.at and bound_text("at", claim.at, draft.time, draft.view.zone)
+        claim = claim.model_copy(update={"valid_from": said or format_moment(draft.time)})
     return add_pinned(draft, claim)
 
 
