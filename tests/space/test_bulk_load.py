@@ -74,6 +74,11 @@ def test_the_parent_writes_the_files_when_no_second_process_can(
     load_eight(tmp_path, now)
 
 
+def test_a_load_works_with_a_path_object_in_sys_path(tmp_path, now, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path, tmp_path])
+    assert len(statuses(load_eight(tmp_path, now))) == 8
+
+
 def test_a_load_that_fails_part_way_leaves_the_files_of_its_commits(tmp_path):
     with Hitherto(tmp_path / "data", extractor="none") as db:
         space = db.space()

@@ -38,10 +38,12 @@ class SecondProcess:
         self._process: subprocess.Popen[bytes] | None = None
         if not has_second_core():
             return
+        # Imports pass over an entry that is not text, such as a Path.
+        paths = os.pathsep.join(path for path in sys.path if path and isinstance(path, str))
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__, work.__module__, work.__name__],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=os.environ | {"PYTHONPATH": paths},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
