@@ -1,6 +1,6 @@
 """What both queues must do. Each `opener()` stands for another process."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
@@ -189,3 +189,24 @@ def test_a_lane_is_freed_if_the_answer_to_taking_it_is_lost(queue, monkeypatch, 
         take(queue)
     queue.recover()
     assert lease(queue) == job_id
+
+
+def test_undoing_a_failed_lease_spares_another_threads_lease_of_that_job(queue, monkeypatch):
+    job_id, transaction, others = add(queue), queue._transaction, []
+
+    @contextmanager
+    def rolled_back():
+        monkeypatch.setattr(queue, "_transaction", transaction)
+        try:
+            with transaction() as db:
+                yield db
+                raise Unavailable("The commit failed.")
+        finally:
+            others.append(pool.submit(lease, queue))
+            wait(others, timeout=0.3)
+
+    monkeypatch.setattr(queue, "_transaction", rolled_back)
+    with ThreadPoolExecutor(1) as pool, pytest.raises(Unavailable):
+        lease(queue)
+    queue.recover()
+    assert [others[0].result(), lease(queue)] == [job_id, None]

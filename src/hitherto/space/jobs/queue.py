@@ -48,6 +48,7 @@ class Queue(ABC):
     def __init__(self) -> None:
         self._owner = secrets.token_hex(12)
         self._guard = threading.Lock()
+        self._one_taker = threading.Lock()
         # Writes that give up a lease or reservation. One that fails is sent again later.
         self._owed: list[Write] = []
 
@@ -270,15 +271,17 @@ class Queue(ABC):
     @contextmanager
     def _taking(self) -> Iterator[tuple[Any, list[Write]]]:
         """A transaction that fails may have been committed, so its listed undoing is then owed."""
-        self._pay_owed()
-        undo: list[Write] = []
-        try:
-            with self._transaction() as db:
-                yield db, undo
-        except BaseException:
-            with self._guard:
-                self._owed += undo
-            raise
+        # One at a time, or the undoing could free what another thread has taken since.
+        with self._one_taker:
+            self._pay_owed()
+            undo: list[Write] = []
+            try:
+                with self._transaction() as db:
+                    yield db, undo
+            except BaseException:
+                with self._guard:
+                    self._owed += undo
+                raise
 
     def _give_up(self, query: str, *parameters: Any) -> None:
         with self._guard:
