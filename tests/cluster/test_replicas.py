@@ -312,7 +312,8 @@ def test_a_replica_is_not_used_without_its_database(node, tmp_path):
         tell(db.space())
     with open_told(tmp_path / "a") as alone:
         space = alone.space()
-        for call in (space.facts, lambda: space.add_note("Lost."), lambda: space.erase(note="n")):
+        writes = lambda: space.add_note("Lost."), lambda: space.erase(note="n")
+        for call in (space.facts, *writes, space.verify, lambda: alone.backup(tmp_path / "b.zip")):
             with pytest.raises(Conflict, match="Set HITHERTO_DATABASE_URL"):
                 call()
         (space.path / "ledger/.replica").unlink()
@@ -349,3 +350,27 @@ def test_verify_is_not_misled_by_an_erasure_on_another_node(node, monkeypatch):
 
     monkeypatch.setattr(verifier, "verify", overtaken)
     assert b.verify().ok
+
+
+def test_a_failed_verify_is_not_repeated_while_writers_wait(node, monkeypatch):
+    from hitherto.audit.verification import verifier
+
+    space, verify, runs = node("a").space(), verifier.verify, []
+    tell(space)
+    monkeypatch.setattr(verifier, "verify", lambda *given: runs.append(1) or verify(*given))
+    assert not space.verify(head="0" * 64).ok
+    assert len(runs) == 1
+
+
+def test_a_second_process_keeps_no_edit_on_a_replica(node, monkeypatch):
+    monkeypatch.setattr("hitherto.space.trailing_pages.MANY_ENTRIES", 0)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    space = node("a").space()
+    space.add_facts([claim(f"Person {n}", "works_at", "Brio", "2020") for n in range(6)])
+    files = {file: file.read_text() for file in space.path.glob("facts/*/*.md")}
+    for file, text in files.items():
+        file.write_text(text.replace("object: Brio", "object: Cove"))
+        assert file.read_text() != text
+    space.rebuild()
+    assert {file: file.read_text() for file in files} == files
+    assert space.verify().ok

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from hitherto.errors import Conflict
 from hitherto.record import framing
 from hitherto.record.commits import Position, segment_path
 from hitherto.record.disk import BINARY, disk_errors, names_in, unavailable
@@ -13,6 +14,16 @@ REPLICA_MARK = "ledger/.replica"
 
 _NAME = re.compile(r"([0-9]{6}|[1-9][0-9]{6,})\.md")
 _END_BYTES = 128
+
+
+def refuse_replica(folder: Path) -> None:
+    """For a process with no database: such a copy may lack commits and erasures."""
+    if os.access(folder / REPLICA_MARK, os.F_OK):
+        raise Conflict(
+            f"{folder} is only a copy of a space in PostgreSQL. "
+            "Set HITHERTO_DATABASE_URL to use it, or to run `hitherto migrate folders`. "
+            f"If that database is lost, delete {REPLICA_MARK} to make this copy the record."
+        )
 
 
 class Segments:

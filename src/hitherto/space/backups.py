@@ -11,6 +11,7 @@ from hitherto.errors import Conflict, InvalidInput, LedgerDamaged, NotFound
 from hitherto.record import receipts
 from hitherto.record.backup_file import BackupWriter, blocks_of, writing_backup
 from hitherto.record.commits import segment_path
+from hitherto.record.segments import refuse_replica
 from hitherto.record.space_ids import folder_name
 from hitherto.record.stubs import check_stubs
 from hitherto.record.writing import redact_commit
@@ -65,6 +66,8 @@ def _add_space(
     deployment: Deployment, backup: BackupWriter, space_id: str
 ) -> tuple[str, SpaceCopy] | None:
     """The space's UUID and head, unless it was deleted meanwhile. Its writers wait."""
+    if not deployment.database:
+        refuse_replica(deployment.archive.folder(space_id))
     ledger = deployment.archive.ledger(space_id)
     with ledger.lock():
         try:

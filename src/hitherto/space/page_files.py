@@ -35,7 +35,7 @@ class PageFiles(SpaceBase):
             is_empty = reading.head.known == 0
         reading.store.lagging.finish()
         folder = self.path.resolve()
-        file = Path(os.path.realpath(folder / path))
+        file = Path(os.path.realpath(reading.store.pages.files.place(path)))
         if is_empty or not file.is_relative_to(folder) or not os.path.isfile(file):  # noqa: PTH113
             raise NotFound(f"There is no page {path!r}.")
         if file.stat().st_size > (limit := self._settings.max_body_bytes):

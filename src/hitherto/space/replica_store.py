@@ -4,7 +4,6 @@ import logging
 from contextlib import ExitStack
 
 from hitherto.errors import Unavailable
-from hitherto.exporters.pages.files import Files
 from hitherto.exporters.pages.pages import Pages
 from hitherto.index.database import read_state
 from hitherto.index.view import View
@@ -17,18 +16,6 @@ from hitherto.space.store import Store
 log = logging.getLogger("hitherto")
 
 
-class _ReadOnlyFiles(Files):
-    def is_touched(self, path: str) -> bool:
-        return False
-
-
-class _ReadOnlyPages(Pages):
-    """An edit would reach one node only, so none is kept and none is committed."""
-
-    def edited_ontology(self, view: View) -> None:
-        return None
-
-
 class ReplicaStore(Store):
     """The folder cannot be evicted until this is closed."""
 
@@ -36,8 +23,8 @@ class ReplicaStore(Store):
 
     def __init__(self, space_id: str, archive: PostgresArchive, settings: Settings) -> None:
         super().__init__(space_id, archive, settings)
-        self.pages = _ReadOnlyPages(self.folder)
-        self.pages.files = _ReadOnlyFiles(self.folder)
+        # An edit would reach one node only, so none is kept and none is committed.
+        self.pages = Pages(self.folder, keeps_edits=False)
         self._segments = Segments(self.folder)
         self._held = ExitStack()
         self._held.enter_context(archive.replicas.in_use(space_id))

@@ -40,6 +40,10 @@ class Replicas:
     def open(self, space_id: str) -> ReplicaStore:
         return ReplicaStore(space_id, self._archive, self._settings)
 
+    def erasure_mark(self, space_id: str) -> tuple[str, int] | None:
+        """It changes when any node erases from the space, or deletes it."""
+        return self._archive.erasure_marks([space_id]).get(space_id)
+
     def stop(self) -> None:
         """Waits for the replica in hand."""
         self._stopping.set()

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from hitherto.errors import Conflict, LedgerDamaged, Unavailable
+from hitherto.errors import LedgerDamaged, Unavailable
 from hitherto.exporters.pages.pages import Pages
 from hitherto.exporters.pages.places import place_new_entries
 from hitherto.graph.graph import Graph
@@ -28,7 +28,7 @@ from hitherto.index.erased import Remainders, hide_unsourced_versions
 from hitherto.index.replay import apply_entries, apply_header
 from hitherto.index.view import View
 from hitherto.record.commits import Position
-from hitherto.record.segments import REPLICA_MARK
+from hitherto.record.segments import REPLICA_MARK, refuse_replica
 from hitherto.record.store import Archive
 from hitherto.record.stubs import StubCheck, check_stubs
 from hitherto.settings import Settings
@@ -118,12 +118,7 @@ class Store:
 
     def update_folder(self) -> None:
         """Called under the lock, before the index follows the ledger."""
-        if os.access(self._replica_mark, os.F_OK):
-            raise Conflict(
-                f"{self.folder} is only a copy of a space in PostgreSQL. "
-                "Set HITHERTO_DATABASE_URL to use it, or to run `hitherto migrate folders`. "
-                f"If that database is lost, delete {REPLICA_MARK} to make this copy the record."
-            )
+        refuse_replica(self.folder)
 
     def forget_if_deleted(self) -> None:
         """Called before a read that has to catch up. A folder's own ledger goes with it."""

@@ -14,8 +14,7 @@ def write_all_pages(store: Store) -> None:
     """For the lock's holder, on a new index, in which every page is due."""
     with store.index.transaction() as db:
         entries = store.state(db).position.entries
-    # A replica keeps no edits, which a second process would not know.
-    is_shared = entries >= MANY_ENTRIES and not store.settings.database_url
+    is_shared = entries >= MANY_ENTRIES
     if is_shared:
         with closing(TrailingPages(store)) as pages:
             pages.are_due = True
@@ -89,7 +88,7 @@ class TrailingPages:
         """The list gains what the second process wrote during the block, if that worked."""
         done: list[Written] = []
         try:
-            self._second.begin(str(self._store.folder), part)
+            self._second.begin(str(self._store.folder), part, self._store.pages.files.keeps_edits)
             yield done
             if answer := self._second.answer():
                 done.append(Written(*answer))

@@ -1,8 +1,9 @@
 """`Space.verify`."""
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 
 from hitherto.errors import LedgerDamaged
+from hitherto.record.segments import refuse_replica
 from hitherto.space.base import SpaceBase, operation
 from hitherto.space.bulk import rare_collections
 from hitherto.timeline.verification import Verification
@@ -19,14 +20,20 @@ class Verifying(SpaceBase):
         from hitherto.audit.verification.verifier import verify
 
         with self._store() as store, rare_collections():
-            if not self._deployment.replicas:
+            if not (replicas := self._deployment.replicas):
+                refuse_replica(store.folder)
                 return verify(store, head)
-            # A copy may lag behind an erasure, or be of a space that was deleted since. If
-            # another node does either meanwhile, a second try keeps it waiting.
-            for others_wait in (nullcontext(), store.ledger.lock()):
-                with others_wait:
-                    with suppress(LedgerDamaged), store.snapshot():
-                        pass
-                    if (report := verify(store, head)).ok:
-                        break
-            return report
+
+            def caught_up_and_verified() -> Verification:
+                # A copy may lag behind an erasure, or be of a space that was deleted since.
+                with suppress(LedgerDamaged), store.snapshot():
+                    pass
+                return verify(store, head)
+
+            before = replicas.erasure_mark(store.space_id)
+            report = caught_up_and_verified()
+            if report.ok or replicas.erasure_mark(store.space_id) == before:
+                return report
+            # Another node did one of those meanwhile. This time it has to wait.
+            with store.ledger.lock():
+                return caught_up_and_verified()

@@ -13,6 +13,7 @@ with Hitherto(sys.argv[1], extractor="none") as db:
     space = db.space()
     space.add_facts([{"subject": "Zo\xeb \u65e5\u672c", "predicate": "uses", "object": "Go"}])
     assert space.verify().ok and not space.sync().edits
+    assert "Go" in space.page(space.facts()[0].path).text
 """
 
 

@@ -10,9 +10,9 @@ from hitherto.index.database import Index, read_state
 from hitherto.index.view import View
 
 
-def write_apart(folder: str, part: Literal["files", "half"]) -> Written | None:
+def write_apart(folder: str, part: Literal["files", "half"], keeps_edits: bool) -> Written | None:
     """Write the fact and note files that are due, or else the second half of all that is."""
-    pages = Pages(Path(folder), SECOND_DRAFT)
+    pages = Pages(Path(folder), SECOND_DRAFT, keeps_edits=keeps_edits)
     with closing(Index(Path(folder))) as index, index.transaction() as db:
         state = read_state(db)
         if state is None:

@@ -61,20 +61,21 @@ def _put_stamp(file: int | str, path: str, size: int) -> None:
 class Files:
     """Paths are relative to the space's folder, with `/` between their parts."""
 
-    def __init__(self, folder: Path, draft: str = DRAFT) -> None:
+    def __init__(self, folder: Path, draft: str = DRAFT, *, keeps_edits: bool = True) -> None:
+        self.keeps_edits = keeps_edits
         self.root = f"{folder}/"
         self._draft = self.root + draft
 
     def read(self, path: str) -> bytes | None:
         try:
-            with FileIO(self._place(path)) as file:
+            with FileIO(self.place(path)) as file:
                 return file.readall()
         except FileNotFoundError:
             return None
 
     def stat(self, path: str) -> os.stat_result | None:
         try:
-            return os.stat(self._place(path))
+            return os.stat(self.place(path))
         except OSError as error:
             if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
                 return None
@@ -82,18 +83,18 @@ class Files:
 
     def is_touched(self, path: str) -> bool:
         """Whether the file is there, and something else has saved it since we did."""
-        stat = self.stat(path)
+        stat = self.stat(path) if self.keeps_edits else None
         return stat is not None and not is_stamped(path, stat)
 
     def stamp(self, path: str, seen: os.stat_result) -> None:
         """Mark a file that was read and holds no edit, unless it has been saved since `seen`."""
         stat = self.stat(path)
         if stat and (stat.st_mtime_ns, stat.st_size) == (seen.st_mtime_ns, seen.st_size):
-            _put_stamp(self._place(path), path, stat.st_size)
+            _put_stamp(self.place(path), path, stat.st_size)
 
     def write(self, path: str, text: str, keep: Callable[[bytes], bool] | None = None) -> None:
         """Make the file hold `text`, unless `keep` accepts what something else saved in it."""
-        data, target = text.encode(), self._place(path)
+        data, target = text.encode(), self.place(path)
         if len(data) <= _ATOMIC_BYTES and _create(target, data, path):
             return
         old = self.read(path)
@@ -110,15 +111,15 @@ class Files:
     def remove(self, path: str) -> None:
         """Also its folders, once empty: their names may hold an entity's."""
         with suppress(FileNotFoundError):
-            os.unlink(self._place(path))
+            os.unlink(self.place(path))
         with suppress(OSError):
             while path := path.rpartition("/")[0]:
-                os.rmdir(self._place(path))
+                os.rmdir(self.place(path))
 
     def walk(self, folder: str) -> Iterator[str]:
         """Every file under `folder`, hidden ones included. Links to folders are not followed."""
         try:
-            with os.scandir(self._place(folder)) as found:
+            with os.scandir(self.place(folder)) as found:
                 entries = {_name_of(entry): entry for entry in found}
         except (FileNotFoundError, NotADirectoryError):
             return
@@ -128,7 +129,7 @@ class Files:
             elif entries[name].is_file():
                 yield f"{folder}/{name}"
 
-    def _place(self, path: str) -> str:
+    def place(self, path: str) -> str:
         """A page's name is UTF-8 on disk, whatever the locale."""
         if _LOCALE_IS_UTF8:
             return self.root + path

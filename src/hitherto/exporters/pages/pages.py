@@ -79,8 +79,8 @@ class Pages:
     The caller holds the space's lock and a write transaction, which also keeps the progress made.
     """
 
-    def __init__(self, folder: Path, draft: str = DRAFT) -> None:
-        self.files = Files(folder, draft)
+    def __init__(self, folder: Path, draft: str = DRAFT, *, keeps_edits: bool = True) -> None:
+        self.files = Files(folder, draft, keeps_edits=keeps_edits)
 
     def is_behind(self, view: View) -> bool:
         """Needs neither the lock nor a write transaction."""
@@ -169,7 +169,7 @@ class Pages:
 
     def edited_ontology(self, view: View) -> Mapping[str, Any] | None:
         """The space's own ontology as an edit of ontology.yaml leaves it, if there is one."""
-        data = self.files.read(ONTOLOGY)
+        data = self.files.read(ONTOLOGY) if self.files.keeps_edits else None
         if (
             not data
             or is_blank(data)
