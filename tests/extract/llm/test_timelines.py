@@ -125,9 +125,9 @@ CASES = {
         [DECK, [task("sent slides", "past", replaces="@deck")]],
         ["send the deck 2026-03-01..2026-03-02"],
     ),
-    "a decision told in the past tense stands": (
+    "a dropped decision is not current, however recent": (
         [[choice("use Kafka", "past", "yesterday")], [choice("use Perl", "past", "2009")]],
-        ["use Perl 2009..2026-03-02", "use Kafka 2026-02-28.."],
+        ["use Perl 2009..2026-03-02", "use Kafka 2026-02-28..2026-03-01"],
     ),
     "a decision respelled is one fact": (
         [MYSQL, [choice("Use MySQL."), choice("to use MySQL", "future")]],

@@ -12,7 +12,7 @@ from hitherto.extract.llm.prompt import fact_label
 from hitherto.extract.llm.schema import SaidClaim
 from hitherto.extract.llm.timing import start_of
 from hitherto.extract.protocol import Chunk
-from hitherto.timeline.bounds import DAY, Bound, parse_bound
+from hitherto.timeline.bounds import Bound, parse_bound
 from hitherto.timeline.inputs import Claim
 from hitherto.timeline.names import name_key
 from hitherto.timeline.results import Fact
@@ -20,7 +20,6 @@ from hitherto.timeline.results import Fact
 _LABEL = re.compile(r"F\d+")
 # These hold from when they are said, whenever the work is to be done.
 _COMMITMENTS = ("decided", "follow_up")
-_LATELY = 31 * DAY
 
 
 @dataclass(frozen=True)
@@ -137,11 +136,6 @@ class Revisions:
         if current and current.start and when and when.earliest > current.start.latest:
             # It had begun before, so this is when the quitting happened.
             return _but(said, start="", end=said.start)
-        is_new_decision = said.predicate == "decided" and not spells
-        is_recent = when is not None and at - when.latest < _LATELY
-        if is_new_decision and is_recent and all(other.kind == "past" for other in beside):
-            # "Last week we decided": the deciding is past, and the decision stands.
-            return _but(said, kind="now")
         return said
 
     def _commitment(self, said: SaidClaim, at: int) -> SaidClaim:
