@@ -425,11 +425,9 @@ def test_placeholders_are_not_recorded(extract):
     assert "names nothing" in found.rejected[0].reason
 
 
-def test_a_new_name_goes_to_the_known_entity_and_a_pronoun_costs_no_note(extract):
+def test_a_pronoun_costs_no_note(extract):
     found = extract(
         within=chunk(message("Atlas is now Vega"), entities=[Entity(id="1", name="Atlas")]),
-        aliases=[{"name": "Vega", "alias": "Atlas"}],
         notes=[{"quote": "now Vega", "text": "Say Vega.", "about": ["Atlas", "it"]}],
     )
-    assert [(alias.name, alias.alias) for alias in found.aliases] == [("Atlas", "Vega")]
     assert [note.about for note in found.notes] == [["Atlas"]]

@@ -212,3 +212,15 @@ def test_extracting_again_leaves_a_moved_plan_moved(server, db):
         space.add_messages([message], message["text"])
     assert space.reextract().superseded == []
     assert timeline(space) == facts
+
+
+def test_a_nickname_that_someone_else_has_merges_nobody(server, db):
+    server.script, space = answering([[job("Acme", subject="Sam")]]), db.space("namesakes")
+    space.add_messages(messages(1), "a")
+    server.script = lambda request: {
+        "claims": [claim(request.turns[0], "works_at", "Brio", subject="Samantha")],
+        "aliases": [{"name": "Samantha", "alias": "Sam"}],
+    }
+    space.add_messages([{"speaker": "Bo", "text": "My aunt Samantha, or Sam, is at Brio"}], "b")
+    jobs = {(fact.subject, fact.object) for fact in space.facts()}
+    assert jobs == {("Sam", "Acme"), ("Samantha", "Brio")}

@@ -96,9 +96,6 @@ class _Checker:
         name = self._names.name(said.name, message)
         if not name or is_pronoun(alias):
             raise InvalidInput(f"{alias!r} cannot be another name for {name!r}")
-        if self._names.is_known(alias) and not self._names.is_known(name):
-            # After a rename, it is the new name that the known entity lacks.
-            name, alias = alias, self._evidence(said.message, name)[1]
         if name_key(name) != name_key(alias):
             self.found.aliases.append(FoundAlias(message.id, name, alias))
 

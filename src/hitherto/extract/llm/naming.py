@@ -63,10 +63,6 @@ class Names:
                     types.append(entity.type)
         self._known = set(self._types)
 
-    def is_known(self, name: str) -> bool:
-        """Whether it named an entity before this chunk."""
-        return name_key(name) in self._known
-
     def is_someone(self, said: str) -> bool:
         word = _as_word(said)
         return bool(word) and (
