@@ -37,8 +37,16 @@ MYSQL = [choice("use MySQL")]
 
 # The replies to one message each, on 1 March 2026 and the days after, then the facts.
 CASES = {
-    "a start corrected by label": (
-        [ACME, [job("Acme", start="2020", replaces="@Acme")]],
+    "a label alone erases no years": (
+        [ACME, [job("Acme", start="2025", replaces="@Acme")]],
+        ["Acme 2019.."],
+    ),
+    "a plan for a value that holds erases no years": (
+        [ACME, [job("Acme", "future", "June", replaces="@Acme")]],
+        ["Acme 2019.."],
+    ),
+    "a corrected start": (
+        [ACME, [job("Acme", "never", "2019"), job("Acme", start="2020")]],
         ["Acme 2020.."],
     ),
     "a start corrected with the right date twice": (

@@ -151,18 +151,15 @@ class Revisions:
         return _but(said, kind="now", start=start, end=end)
 
     def _outdated(self, said: SaidClaim, at: int) -> list[SaidClaim]:
-        """A `never` for the start that this claim moves."""
+        """A `never` for the plan that this claim moves. What has begun is history, and stays."""
         is_plan = said.kind == "future"
         start = self._bound(start_of(said.start, at, self._zone, "future" if is_plan else "past"))
         is_event = self._ontology.predicate(said.predicate).event
         for spell in self._spells(said) if start else ():
             if spell.start is None or _overlap(start, spell.start):
                 continue
-            if spell.is_ahead(at):
-                moved = spell.labelled or (is_plan and spell.end is None and not is_event)
-            else:
-                moved = spell.labelled and spell.end is None and not spell.start.is_instant
-            if moved:
+            is_only_one = is_plan and spell.end is None and not is_event
+            if spell.is_ahead(at) and (spell.labelled or is_only_one):
                 return [_but(said, kind="never", start=spell.start.said, end="")]
         return []
 
