@@ -145,6 +145,18 @@ CASES = {
         [MYSQL, [choice("use Postgres", replaces="[@MySQL]")]],
         ["use MySQL 2026-03-01..2026-03-02", "use Postgres 2026-03-02.."],
     ),
+    "a new decision does not take the start of the one withdrawn": (
+        [[choice("use MySQL", start="2024")], [choice("use MySQL", "never"), choice("use PG")]],
+        ["use PG 2026-03-02.."],
+    ),
+    "the month or day of the work does not backdate a commitment": (
+        [[choice("move to PG", start="June")], [task("call Bo", start="Friday")]],
+        ["move to PG 2026-03-01..", "call Bo 2026-03-02.."],
+    ),
+    "a decision keeps a date that is plainly past": (
+        [[choice("use PG", start="last June"), choice("use Kafka", start="yesterday")]],
+        ["use PG 2025-06..", "use Kafka 2026-02-28.."],
+    ),
     "a value ended under another type": (
         [
             [said("rent", "900 EUR", start="2024", object_type="money")],

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from hitherto.extract.llm.prompt import fact_label
 from hitherto.extract.llm.schema import SaidClaim
-from hitherto.extract.llm.timing import start_of
+from hitherto.extract.llm.timing import recurs, start_of
 from hitherto.extract.protocol import Chunk
 from hitherto.timeline.bounds import Bound, parse_bound
 from hitherto.timeline.inputs import Claim
@@ -141,11 +141,9 @@ class Revisions:
     def _commitment(self, said: SaidClaim, at: int) -> SaidClaim:
         if said.kind == "future" and said.end and not said.start and said.predicate == "decided":
             return said
-        start = "" if said.kind == "future" else said.start
-        if (
-            begins := self._bound(start_of(start, at, self._zone, "past"))
-        ) and begins.earliest > at:
-            start = ""
+        begins = self._bound(start_of(said.start, at, self._zone, "past"))
+        is_behind = begins and begins.earliest <= at and not recurs(said.start, at, self._zone)
+        start = said.start if is_behind and said.kind != "future" else ""
         # A task is still owed after its deadline.
         end = "" if said.predicate == "follow_up" else said.end
         return _but(said, kind="now", start=start, end=end)
@@ -179,7 +177,8 @@ class Revisions:
             # An end that came with its start cannot be cancelled alone.
             takes_over = bool(wrong.end) and spell.said_once
         else:
-            takes_over = wrong.end == right.end and not self._spells(right)
+            is_new = right.predicate not in _COMMITMENTS and not self._spells(right)
+            takes_over = is_new and wrong.end == right.end
         return spell.start.said if takes_over else None
 
     def _spells(self, said: SaidClaim) -> list[_Spell]:

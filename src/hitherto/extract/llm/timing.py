@@ -51,9 +51,9 @@ def _window(said: SaidClaim, at: int, zone: str) -> Window:
     if not (start and end and _is_backwards(start, end, zone)):
         return start, end
     # The nearest "November" may come after the nearest "February": one of them gives way.
-    if said.kind == "past" and _recurs(said.start, at, zone):
+    if said.kind == "past" and recurs(said.start, at, zone):
         return _read(said.start, parse_bound(end, zone).latest, zone, "past")[0], end
-    if said.kind == "future" and _recurs(said.end, at, zone):
+    if said.kind == "future" and recurs(said.end, at, zone):
         return start, _read_end(said.end, parse_bound(start, zone).earliest, zone, "future")
     raise InvalidInput(f"it ends ({end}) before it starts ({start})")
 
@@ -69,7 +69,8 @@ def _read_end(words: str, at: int, zone: str, prefer: Prefer) -> str | None:
     return when.end if when else None
 
 
-def _recurs(words: str, at: int, zone: str) -> bool:
+def recurs(words: str, at: int, zone: str) -> bool:
+    """Whether the words fit both a past and a coming time, as "June" and "Friday" do."""
     return _resolve(words, at, zone, "past") != _resolve(words, at, zone, "future")
 
 
