@@ -31,6 +31,7 @@ def choice(*fields, **more):
 
 ACME = [job("Acme", start="2019")]
 PLAN = [job("Brio", "future", "June")]
+SUMMER = [job("Brio", "future", "June", "August")]
 OLD_SPELL = [job("Brio", "past", "2015", "2018")]
 DECK = [task("send the deck")]
 MYSQL = [choice("use MySQL")]
@@ -156,6 +157,30 @@ CASES = {
     "a decision keeps a date that is plainly past": (
         [[choice("use PG", start="last June"), choice("use Kafka", start="yesterday")]],
         ["use PG 2025-06..", "use Kafka 2026-02-28.."],
+    ),
+    "a plan cancelled by its end": (
+        [OLD_SPELL, SUMMER, [job("Brio", "never", end="August")]],
+        ["Brio 2015..2018"],
+    ),
+    "a plan's end corrected": (
+        [SUMMER, [job("Brio", "never", end="August"), job("Brio", "future", end="October")]],
+        ["Brio 2026-06..2026-10"],
+    ),
+    "a plan outlives its cancelled leaving": (
+        [PLAN, [job("Brio", "future", end="August")], [job("Brio", "never", end="August")]],
+        ["Brio 2026-06.."],
+    ),
+    "a plan ended by label, with the day it was dropped": (
+        [PLAN, [job("Brio", "past", end="today", replaces="@Brio")]],
+        [],
+    ),
+    "a plan ended by label, with its start": (
+        [PLAN, [job("Brio", "past", "June", replaces="@Brio")]],
+        [],
+    ),
+    "a plan swapped for a value with the same end leaves an earlier spell": (
+        [OLD_SPELL, SUMMER, [job("Brio", "never", end="August"), job("Cato", end="August")]],
+        ["Brio 2015..2018", "Cato 2026-03-03..2026-08"],
     ),
     "a value ended under another type": (
         [

@@ -28,6 +28,8 @@ class _Spell:
     end: Bound | None
     labelled: bool = False
     said_once: bool = False
+    # Its end was said by itself, and so can be cancelled by itself.
+    ended_apart: bool = False
 
     def is_ahead(self, at: int) -> bool:
         return self.start is not None and self.start.earliest > at
@@ -98,9 +100,10 @@ class Revisions:
         for other in beside:
             if start := self._misstated_start(said, other, at):
                 return _but(said, start=start)
-        if words := said.start or said.end:
-            if not said.start and any(o.kind == "now" and o.end == said.end for o in beside):
-                return said
+        if plan := self._plan_named_by_end(said, beside, at):
+            return _but(said, start=plan.said)
+        end_moves_over = any(other.kind == "now" and other.end == said.end for other in beside)
+        if words := said.start or ("" if end_moves_over else said.end):
             # With only an end, it is the ending that was wrong, and the spell stays.
             bounds = [spell.start if said.start else spell.end for spell in spells]
             ahead = start_of(words, at, self._zone, "future")
@@ -120,18 +123,28 @@ class Revisions:
             return _but(said, start=meant.start.said)
         return said
 
+    def _plan_named_by_end(self, said: SaidClaim, beside: list[SaidClaim], at: int) -> Bound | None:
+        """The start of the plan that a `never` with only an end calls off."""
+        if said.start or any(_same(o.object, said.object) and not o.start for o in beside):
+            return None
+        end = self._bound(start_of(said.end, at, self._zone, "future"))
+        plans = (s for s in self._spells(said) if s.is_ahead(at) and not s.ended_apart)
+        return next((plan.start for plan in plans if _overlap(end, plan.end)), None)
+
     def _ending(self, said: SaidClaim, beside: list[SaidClaim], at: int) -> SaidClaim:
         if self._ontology.predicate(said.predicate).event:
             return said
-        if said.end:
+        if said.end and any(other.kind == "future" and other.start == said.end for other in beside):
             # The old half of a switch that is still to come.
-            planned = any(other.kind == "future" and other.start == said.end for other in beside)
-            return _but(said, kind="future", start="") if planned else said
+            return _but(said, kind="future", start="")
         spells = self._spells(said)
+        plan = next((s.start for s in spells if s.labelled and s.is_ahead(at)), None)
+        ahead = self._bound(start_of(said.start, at, self._zone, "future"))
+        if plan and (not said.start or _overlap(ahead, plan)):
+            return _but(said, kind="never", start=plan.said, end="")
+        if said.end:
+            return said
         current = next((spell for spell in spells if spell.is_open(at)), None)
-        if not said.start:
-            plan = next((s.start for s in spells if s.labelled and s.is_ahead(at)), None)
-            return _but(said, kind="never", start=plan.said) if plan else said
         when = self._bound(start_of(said.start, at, self._zone, "past"))
         if current and current.start and when and when.earliest > current.start.latest:
             # It had begun before, so this is when the quitting happened.
@@ -190,6 +203,7 @@ class Revisions:
                 self._bound(fact.valid_to),
                 fact is labelled,
                 fact.source_count == 1,
+                any(source.kind == "ended" for source in fact.sources),
             )
             for fact in self._facts.values()
             if _same_value(fact, said)
