@@ -37,6 +37,7 @@ DECK = [task("send the deck")]
 MYSQL = [choice("use MySQL")]
 
 # The replies to one message each, on 1 March 2026 and the days after, then the facts.
+# A third item gives other days.
 CASES = {
     "a label alone erases no years": (
         [ACME, [job("Acme", start="2025", replaces="@Acme")]],
@@ -182,6 +183,23 @@ CASES = {
         [OLD_SPELL, SUMMER, [job("Brio", "never", end="August"), job("Cato", end="August")]],
         ["Brio 2015..2018", "Cato 2026-03-03..2026-08"],
     ),
+    "a new value does not take the start of a plan that fell through": (
+        [PLAN, [job("Brio", "never"), job("Cato")]],
+        ["Cato 2026-08-10.."],
+        ["2026-03-01", "2026-08-10"],
+    ),
+    "a plan that came true passes on its start when corrected": (
+        [PLAN, [job("Brio")], [job("Brio", "never"), job("Cato")]],
+        ["Cato 2026-06.."],
+        ["2026-03-01", "2026-07-01", "2026-08-10"],
+    ),
+    "of two new values, neither takes a corrected start": (
+        [
+            [said("uses", "Vim", start="2019")],
+            [said("uses", "Vim", "never"), said("uses", "Emacs"), said("uses", "Git")],
+        ],
+        ["Emacs 2026-03-02..", "Git 2026-03-02.."],
+    ),
     "a value ended under another type": (
         [
             [said("rent", "900 EUR", start="2024", object_type="money")],
@@ -221,10 +239,9 @@ def answering(replies):
     return script
 
 
-def messages(count):
-    return [
-        {"speaker": "Ana", "text": str(n), "at": f"2026-03-0{n + 1}T12:00Z"} for n in range(count)
-    ]
+def messages(count, days=()):
+    days = days or [f"2026-03-0{n + 1}" for n in range(count)]
+    return [{"speaker": "Ana", "text": str(n), "at": f"{d}T12:00Z"} for n, d in enumerate(days)]
 
 
 def timeline(space):
@@ -236,9 +253,9 @@ def timeline(space):
 
 @pytest.mark.parametrize("name", CASES)
 def test_replies_in_several_calls(server, db, name):
-    replies, facts = CASES[name]
+    replies, facts, *days = CASES[name]
     server.script, space = answering(replies), db.space(name)
-    for message in messages(len(replies)):
+    for message in messages(len(replies), *days):
         assert space.add_messages([message], "c").rejected == []
     assert timeline(space) == facts
 

@@ -12,7 +12,7 @@ from hitherto.extract.llm.prompt import fact_label
 from hitherto.extract.llm.schema import SaidClaim
 from hitherto.extract.llm.timing import recurs, start_of
 from hitherto.extract.protocol import Chunk
-from hitherto.timeline.bounds import Bound, parse_bound
+from hitherto.timeline.bounds import Bound, parse_bound, to_moment
 from hitherto.timeline.inputs import Claim
 from hitherto.timeline.names import name_key
 from hitherto.timeline.results import Fact
@@ -30,6 +30,8 @@ class _Spell:
     said_once: bool = False
     # Its end was said by itself, and so can be cancelled by itself.
     ended_apart: bool = False
+    # Nobody has said that it began.
+    only_planned: bool = False
 
     def is_ahead(self, at: int) -> bool:
         return self.start is not None and self.start.earliest > at
@@ -68,7 +70,9 @@ class Revisions:
     def note(self, said: SaidClaim, claim: Claim) -> None:
         """A later message of the same chunk may move or cancel a plan."""
         if claim.planned and claim.valid_from:
-            spell = _Spell(self._bound(claim.valid_from), self._bound(claim.valid_to))
+            spell = _Spell(
+                self._bound(claim.valid_from), self._bound(claim.valid_to), only_planned=True
+            )
             self._plans.append((said, spell))
 
     def replaced(self, said: SaidClaim, claim: Claim) -> str | None:
@@ -176,6 +180,10 @@ class Revisions:
 
     def _with_corrected_start(self, said: SaidClaim, beside: list[SaidClaim], at: int) -> SaidClaim:
         """The right value began when the wrong one was said to."""
+        new = [other for other in beside if other.kind == "now" and not self._spells(other)]
+        if not self._spells(said) and any(not _same(other.object, said.object) for other in new):
+            # Nothing tells which of several new values is the right one.
+            return said
         starts = (self._misstated_start(other, said, at) for other in beside)
         return _but(said, start=next(filter(None, starts), said.start))
 
@@ -191,25 +199,30 @@ class Revisions:
             takes_over = bool(wrong.end) and spell.said_once
         else:
             is_new = right.predicate not in _COMMITMENTS and not self._spells(right)
-            takes_over = is_new and wrong.end == right.end
+            takes_over = is_new and wrong.end == right.end and not spell.only_planned
         return spell.start.said if takes_over else None
 
     def _spells(self, said: SaidClaim) -> list[_Spell]:
         """The known spells of the claim's value in time order, then this chunk's plans for it."""
         labelled = self._labelled(said)
         known = [
-            _Spell(
-                self._bound(fact.valid_from),
-                self._bound(fact.valid_to),
-                fact is labelled,
-                fact.source_count == 1,
-                any(source.kind == "ended" for source in fact.sources),
-            )
-            for fact in self._facts.values()
-            if _same_value(fact, said)
+            self._spell(f, f is labelled) for f in self._facts.values() if _same_value(f, said)
         ]
         plans = (plan for plan in self._plans if plan[0].message < said.message)
         return known + [spell for plan, spell in plans if _same_value(plan, said)]
+
+    def _spell(self, fact: Fact, labelled: bool) -> _Spell:
+        # Not from the fact's status, which is today's and not that of the message's day.
+        start = self._bound(fact.valid_from)
+        said_at = [to_moment(source.at) for source in fact.sources if source.kind == "holds"]
+        return _Spell(
+            start,
+            self._bound(fact.valid_to),
+            labelled,
+            said_once=fact.source_count == 1,
+            ended_apart=any(source.kind == "ended" for source in fact.sources),
+            only_planned=bool(start and said_at and max(said_at) < start.earliest),
+        )
 
     def _labelled(self, said: SaidClaim) -> Fact | None:
         label = _LABEL.search(said.replaces.upper())
