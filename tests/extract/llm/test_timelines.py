@@ -200,6 +200,26 @@ CASES = {
         ],
         ["Emacs 2026-03-02..", "Git 2026-03-02.."],
     ),
+    "a plan postponed within its month": (
+        [ACME, PLAN, [job("Brio", "future", "September")]],
+        ["Acme 2019..2026-09", "Brio 2026-09.."],
+        ["2026-03-01", "2026-03-02", "2026-06-10"],
+    ),
+    "a plan postponed within its year": (
+        [[job("Brio", "future", "2026")], [job("Brio", "future", "2027")]],
+        ["Brio 2027.."],
+        ["2025-11-01", "2026-03-01"],
+    ),
+    "a job begun this month is not postponed": (
+        [PLAN, [job("Brio")], [job("Brio", "future", "September")]],
+        ["Brio 2026-06.."],
+        ["2026-03-01", "2026-06-05", "2026-06-10"],
+    ),
+    "a trip that may be over is not moved by the next": (
+        [[said("visited", "Rome", "future", month)] for month in ("June", "July")],
+        ["Rome 2026-06..2026-06", "Rome 2026-07..2026-07"],
+        ["2026-03-01", "2026-06-20"],
+    ),
     "a value ended under another type": (
         [
             [said("rent", "900 EUR", start="2024", object_type="money")],
@@ -286,3 +306,10 @@ def test_a_nickname_that_someone_else_has_merges_nobody(server, db):
     space.add_messages([{"speaker": "Bo", "text": "My aunt Samantha, or Sam, is at Brio"}], "b")
     jobs = {(fact.subject, fact.object) for fact in space.facts()}
     assert jobs == {("Sam", "Acme"), ("Samantha", "Brio")}
+
+
+def test_a_plan_for_this_month_postponed_within_one_call(server, db):
+    replies = [[job("Brio", "future", "2026-03")], [job("Brio", "future", "May")]]
+    server.script, space = answering(replies), db.space("this month")
+    space.add_messages(messages(2), "c")
+    assert timeline(space) == ["Brio 2026-05.."]

@@ -36,6 +36,10 @@ class _Spell:
     def is_ahead(self, at: int) -> bool:
         return self.start is not None and self.start.earliest > at
 
+    def may_be_ahead(self, at: int) -> bool:
+        """A plan for June may still be to come on 10 June."""
+        return self.only_planned and self.start is not None and self.start.latest > at
+
     def is_open(self, at: int) -> bool:
         return not self.is_ahead(at) and (self.end is None or self.end.earliest > at)
 
@@ -174,7 +178,8 @@ class Revisions:
             if spell.start is None or _overlap(start, spell.start):
                 continue
             is_only_one = is_plan and spell.end is None and not is_event
-            if spell.is_ahead(at) and (spell.labelled or is_only_one):
+            is_pending = spell.is_ahead(at) or (is_plan and spell.may_be_ahead(at))
+            if is_pending and (spell.labelled or is_only_one):
                 return [_but(said, kind="never", start=spell.start.said, end="")]
         return []
 
