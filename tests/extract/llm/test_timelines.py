@@ -220,6 +220,10 @@ CASES = {
         ["Rome 2026-06..2026-06", "Rome 2026-07..2026-07"],
         ["2026-03-01", "2026-06-20"],
     ),
+    "a switch that is still to come keeps the old value's start": (
+        [[job("Acme", "past", "2019", "June"), *PLAN]],
+        ["Acme 2019..2026-06", "Brio 2026-06.."],
+    ),
     "a value ended under another type": (
         [
             [said("rent", "900 EUR", start="2024", object_type="money")],

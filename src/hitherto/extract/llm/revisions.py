@@ -144,7 +144,7 @@ class Revisions:
             return said
         if said.end and any(other.kind == "future" and other.start == said.end for other in beside):
             # The old half of a switch that is still to come.
-            return _but(said, kind="future", start="")
+            return _but(said, kind="now" if said.start else "future")
         spells = self._spells(said)
         plan = next((s.start for s in spells if s.labelled and s.is_ahead(at)), None)
         ahead = self._bound(start_of(said.start, at, self._zone, "future"))
