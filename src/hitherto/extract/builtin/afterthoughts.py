@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hitherto.extract.builtin.clauses import Clause, has_verb
-from hitherto.extract.builtin.lexicon import is_a, occurs, words
+from hitherto.extract.builtin.lexicon import is_a, length_at, occurs, words
 from hitherto.extract.builtin.memory import Finding
 from hitherto.extract.builtin.record import record, withdraw
 from hitherto.extract.builtin.repairs import cancelled, is_prompt
@@ -13,7 +13,6 @@ from hitherto.timeline.names import name_key
 
 # How many characters back, within a message, an afterthought reaches.
 _REACH = 200
-_ANAPHORS = ("it", "that", "this", "he", "she", "they", "those", "none", "all", "i")
 
 
 def take_back(scene: Scene, clause: Clause) -> None:
@@ -23,19 +22,16 @@ def take_back(scene: Scene, clause: Clause) -> None:
     start = clause.tokens[0].start
     near = [each for each in scene.found[-8:] if start - each.span[1] <= _REACH]
     if near := [each for each in near if each.kind != "never"]:
-        if _unsays(clause) or _qualifies(clause) or clause.has("misdirected"):
-            withdraw(scene, near)
-        else:
-            withdraw(scene, _denied(scene, clause, near))
+        unsaid = near if _qualifies(clause) else _unsaid(scene, clause, near)
+        withdraw(scene, unsaid or _denied(scene, clause, near))
         return
     last = scene.discourse.last_claims(scene.speaker)
     if not scene.found and start <= _REACH and is_prompt(scene, last):
         # "No I'm not" may answer anything. "Lol I didn't", unasked, is about what was claimed.
         laughs = occurs("admitting", said(scene.opening[:1])) and "did" in clause.said
         admits = laughs and "asked_whether" not in scene.cues
-        if not (clause.has("misdirected") or _unsays(clause)):
-            last = _denied(scene, clause, last) if admits else []
-        record(scene, [cancelled(each) for each in last])
+        unsaid = _unsaid(scene, clause, last) or (_denied(scene, clause, last) if admits else [])
+        record(scene, [cancelled(each) for each in unsaid])
 
 
 def owns_up(scene: Scene) -> None:
@@ -48,24 +44,28 @@ def owns_up(scene: Scene) -> None:
         record(scene, [cancelled(each) for each in last])
 
 
-def _unsays(clause: Clause) -> bool:
-    """`That was a fib`, `he isn't real`."""
-    spoken = said(clause.core)
-    if clause.question or (has_verb(clause.core) and spoken[0] not in _ANAPHORS):
-        return False
-    if clause.has("negation"):
-        return spoken[-1] in words("actual")
-    if spoken[0] == "i" and occurs("inventing_it", spoken[1:4]):
-        return True
-    return len(spoken) <= 8 and spoken[-1] in words("disowning")
+def _unsaid(scene: Scene, clause: Clause, claims: Sequence[Finding]) -> list[Finding]:
+    """`That was a fib` and `wrong chat` are about every claim, `he isn't real` about his."""
+    if clause.question:
+        return []
+    if clause.amounts_to("disowning") or clause.amounts_to("misdirected", ("sent", "to", "in")):
+        return list(claims)
+    if clause.core[0].word in ("he", "she") and clause.amounts_to("nonexistent", ("he", "she")):
+        return [each for each in claims if _is_about_another(scene, each)]
+    return []
+
+
+def _is_about_another(scene: Scene, finding: Finding) -> bool:
+    names = {finding.subject, finding.object} - {scene.speaker}
+    return any(scene.is_person(name) or scene.is_pet(name) for name in names)
 
 
 def _qualifies(clause: Clause) -> bool:
     """`In reality…`, `In my head.`, `I play one on TV`, `Does it sound natural?`."""
     spoken = said(clause.core)
-    if clause.has("reality") or " ".join(spoken) in words("undoing"):
+    if length_at("reality", spoken, 0) or " ".join(spoken) in words("undoing"):
         return True
-    if clause.has("waking") or (clause.link == "or" and occurs("wavering", spoken[:3])):
+    if clause.amounts_to("waking") or (clause.link == "or" and occurs("wavering", spoken[:3])):
         return True
     if spoken[:2] in (["it", "is"], ["that", "is"], ["this", "is"]) and "for" in spoken[2:4]:
         return clause.has("setting") or clause.has("invention")

@@ -1,9 +1,9 @@
 """Cut a sentence into clauses, and tell which of them assert something."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from hitherto.extract.builtin.lexicon import (
     is_a,
@@ -12,6 +12,7 @@ from hitherto.extract.builtin.lexicon import (
     occurs,
     position,
     singular,
+    without,
     words,
 )
 from hitherto.extract.builtin.tokens import TIME, Token, said
@@ -69,6 +70,15 @@ class Clause:
 
     def has(self, cue: str) -> bool:
         return occurs(cue, self.said)
+
+    def amounts_to(self, cue: str, besides: Container[str] = ()) -> bool:
+        """Whether it says the cue and no more, between commas: `that was just a fib`."""
+        for _, group in groupby(self.said, key=lambda word: word == ","):
+            part = list(group)
+            left = without("adverb", without(cue, part))
+            if occurs(cue, part) and all(w in words("padding") or w in besides for w in left):
+                return True
+        return False
 
 
 def _without_own_name(tokens: list[Token]) -> list[Token]:

@@ -77,6 +77,20 @@ def occurs(name: str, said: Sequence[str]) -> bool:
     return position(name, said) is not None
 
 
+def without(name: str, said: Sequence[str]) -> list[str]:
+    """The words that are left when every entry of a class is taken out."""
+    left, at = [], 0
+    while at < len(said):
+        length = length_at(name, said, at)
+        left += [] if length else [said[at]]
+        at += length or 1
+    return left
+
+
+def ends_with(name: str, said: Sequence[str]) -> bool:
+    return any(length_at(name, said, at) == len(said) - at for at in range(len(said)))
+
+
 def singular(word: str) -> str:
     if word.endswith("ies"):
         return word[:-3] + "y"

@@ -62,7 +62,7 @@ def repairs(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Find
     if clause.has("fell_through") or ruled_out:
         return _fell_through(scene, clause)
     last = scene.last_claims()
-    if (clause.has("retraction") or _is_denial(clause)) and (scene.found or is_prompt(scene, last)):
+    if _retracts(scene, clause, last) and (scene.found or is_prompt(scene, last)):
         return [cancelled(finding) for finding in last]
     if clause.has("swapped") and len(last) == 2:
         first, second = last
@@ -71,6 +71,16 @@ def repairs(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Find
     if clause.has("side_job") and len(last) == 1 and last[0].is_open:
         return _alongside(scene, last[0])
     return _replaced(scene, clause, others) or _dated(scene, clause)
+
+
+def _retracts(scene: Scene, clause: Clause, last: Sequence[Finding]) -> bool:
+    if clause.amounts_to("retraction"):
+        return True
+    # After a question, "not really" is its answer.
+    if "asked_whether" in scene.cues and "challenged" not in scene.cues and not scene.found:
+        return False
+    named = {word for each in last for word in f"{each.key[0]} {each.key[2]}".split()}
+    return _is_denial(clause) or clause.amounts_to("gainsaying", named)
 
 
 def _is_denial(clause: Clause) -> bool:

@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from hitherto.extract.builtin.lexicon import is_a, length_at, occurs, position, words
+from hitherto.extract.builtin.lexicon import (
+    ends_with,
+    is_a,
+    length_at,
+    occurs,
+    position,
+    without,
+    words,
+)
 from hitherto.extract.builtin.memory import REACH
 from hitherto.extract.builtin.tokens import Token, said
 from hitherto.timeline.bounds import DAY
@@ -74,7 +82,8 @@ def disclaims(tokens: Sequence[Token]) -> bool:
     spoken = said(tokens)
     if len(spoken) > _LONGEST_DISCLAIMER:
         return False
-    if occurs("disclaimer", spoken):
+    bare = [token.word for token in tokens if token.is_word]
+    if occurs("disclaimer", spoken) or ends_with("waking", without("admitting", bare)):
         return True
     at = position("that_is", spoken)
     if at is None or at > 3:

@@ -1,0 +1,70 @@
+"""Everyday talk leaves true facts alone. Every sentence here is model-written."""
+
+import pytest
+
+from tests.support.builtin import claimed
+
+HOME = "Ana lives_in Rome"
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "It still doesn't feel real",
+        "That doesn't ring true",
+        "It doesn't exist",
+        "I closed the wrong tab",
+        "I keep ending up in the wrong channel",
+        "The outage wasn't me",
+        "He is very sarcastic",
+        "She was lying",
+        "I'm very sarcastic",
+        "I hate lying",
+        "I'm not kidding",
+        "No kidding",
+        "You're kidding",
+        "It has a nice screensaver",
+        "I'm not really a morning person",
+        "The landlord never did the repairs",
+        "Don't forget that the shops shut early",
+        "The truth is, I miss the sea",
+        "I'm just testing the oven",
+        "I finally met my team in real life",
+        "I woke up with a headache",
+    ],
+)
+def test_small_talk_takes_nothing_back(then):
+    assert claimed(f"I live in Rome. {then}.") == HOME
+    assert claimed("I live in Rome", then) == ""
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "That isn't true",
+        "That was all a hoax",
+        "Total fib",
+        "I was only bluffing",
+        "I'm being sarcastic",
+        "I invented that",
+        "Just kidding",
+        "Haha I'm kidding",
+        "Not really",
+        "Oops, wrong window",
+        "Sorry, I sent that to the wrong chat",
+        "That wasn't me",
+    ],
+)
+def test_a_whole_clause_takes_back_what_was_just_said(then):
+    assert claimed(f"I live in Rome. {then}.") == ""
+    assert claimed("I live in Rome", then) == f"{HOME} never"
+
+
+@pytest.mark.parametrize("answer", ["Not really", "No it doesn't", "Never has"])
+def test_a_denial_after_a_question_is_its_answer(answer):
+    assert claimed("I live in Rome", "assistant: Does it snow there?", answer) == ""
+
+
+def test_someone_who_is_not_real_takes_only_their_own_facts_along():
+    said = "I live in Rome and I have a dog called Rex"
+    assert claimed(said, "he's not real") == "Ana has_pet Rex never"
