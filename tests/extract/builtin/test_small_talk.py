@@ -68,3 +68,39 @@ def test_a_denial_after_a_question_is_its_answer(answer):
 def test_someone_who_is_not_real_takes_only_their_own_facts_along():
     said = "I live in Rome and I have a dog called Rex"
     assert claimed(said, "he's not real") == "Ana has_pet Rex never"
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "No Ben today.",
+        "No Ben after all.",
+        "No Brio laptop yet.",
+        "So no Brio today.",
+        "No Brio.",
+        "Ben is off today.",
+        "Ben cancelled lunch.",
+        "The Brio lunch got cancelled.",
+        "I cancelled my gym membership.",
+        "I'm not going to the party.",
+    ],
+)
+def test_a_plan_outlasts_talk_of_other_things(then):
+    assert claimed("Ben starts at Brio in June", then) == ""
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        "No Brio after all.",
+        "No Brio then.",
+        "So no Brio.",
+        "The Brio job fell through.",
+        "Brio rescinded the offer.",
+        "Ben backed out.",
+        "Ben's new job is off.",
+        "Sadly it fell through.",
+    ],
+)
+def test_a_plan_is_called_off(then):
+    assert claimed("Ben starts at Brio in June", then) == "Ben works_at Brio never from 2026-06"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hitherto.extract.builtin.clauses import Clause
-from hitherto.extract.builtin.lexicon import length_at, words
+from hitherto.extract.builtin.lexicon import length_at, without, words
 from hitherto.extract.builtin.memory import Finding
 from hitherto.extract.builtin.phrases import word_at
 from hitherto.extract.builtin.scene import Scene
@@ -58,9 +58,10 @@ def corrected(scene: Scene, clause: Clause, finding: Finding, is_change: bool) -
 
 def repairs(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Finding]:
     """What a clause with no frame of its own does to the claims before it."""
-    ruled_out = len(clause.core) > 1 and clause.said[0] == "no" and clause.core[1].name
-    if clause.has("fell_through") or ruled_out:
+    if clause.core and clause.has("fell_through"):
         return _fell_through(scene, clause)
+    if ruled_out := _ruled_out(scene, clause):
+        return ruled_out
     last = scene.last_claims()
     if _retracts(scene, clause, last) and (scene.found or is_prompt(scene, last)):
         return [cancelled(finding) for finding in last]
@@ -79,7 +80,7 @@ def _retracts(scene: Scene, clause: Clause, last: Sequence[Finding]) -> bool:
     # After a question, "not really" is its answer.
     if "asked_whether" in scene.cues and "challenged" not in scene.cues and not scene.found:
         return False
-    named = {word for each in last for word in f"{each.key[0]} {each.key[2]}".split()}
+    named = {word for each in last for word in _words_of(each)}
     return _is_denial(clause) or clause.amounts_to("gainsaying", named)
 
 
@@ -116,20 +117,42 @@ def _names(tokens: Sequence[Token], finding: Finding) -> bool:
     return not parts.isdisjoint(said(tokens))
 
 
-def _fell_through(scene: Scene, clause: Clause) -> list[Finding]:
+def _plans(scene: Scene, clause: Clause) -> list[Finding]:
     plans = {each.key: each for each in _candidates(scene, clause.tokens) if each.planned}
-    named = [plan for plan in plans.values() if _names(clause.tokens, plan)]
-    if not named and any(token.name for token in clause.tokens):
-        named = [plan for plan in plans.values() if name_key(plan.subject) in clause.said]
-    elif not named and _is_about_a_plan(clause):
-        named = [p for p in plans.values() if p.at == max(each.at for each in plans.values())]
-    return [cancelled(plan) for plan in named]
+    return list(plans.values())
 
 
-def _is_about_a_plan(clause: Clause) -> bool:
-    """`That fell through` and `the move is off` are; `the picnic got cancelled` is not."""
-    first = clause.core[0]
-    return first.among("subject") or first.word in ("that", "not") or clause.has("plan")
+def _ruled_out(scene: Scene, clause: Clause) -> list[Finding]:
+    """`No Brio after all`, `no Brio then`, `so no Brio`; but not `no Brio laptop yet`."""
+    spoken = [word for word in said(clause.core) if word not in ("for", "me", "us")]
+    if spoken[:1] != ["no"] or clause.times or clause.question or clause.has("not_yet"):
+        return []
+    end = clause.tokens[-1].end
+    then = scene.text[end : end + 8].lower().strip(" ,.!") == "then"
+    if not (then or clause.link == "so" or clause.has("after_all")):
+        return []
+    name = name_key(" ".join(spoken[1:]))
+    return [cancelled(plan) for plan in _plans(scene, clause) if name_key(plan.object) == name]
+
+
+def _fell_through(scene: Scene, clause: Clause) -> list[Finding]:
+    """`That fell through` and `the Brio job is off` cancel a plan; `Brio lunch is off` does not."""
+    plans = _plans(scene, clause)
+    topic = without("plan", without("fell_through", said(clause.core)))
+    rest = {word for word in topic if word.isalnum()} - words("function") - words("befalling")
+    fits = [plan for plan in plans if rest <= _words_of(plan)]
+    if named := [plan for plan in fits if _names(clause.tokens, plan)]:
+        return [cancelled(plan) for plan in named]
+    # "Ben is off" tells of his day.
+    of_a_person = rest or clause.core[0].word in ("he", "she")
+    if of_a_person and not (clause.has("plan") or clause.has("backing_out")):
+        return []
+    latest = max((plan.at for plan in fits), default=0)
+    return [cancelled(plan) for plan in fits if rest or plan.at == latest]
+
+
+def _words_of(finding: Finding) -> set[str]:
+    return {*name_key(finding.subject).split(), *name_key(finding.object).split()}
 
 
 def _replaced(scene: Scene, clause: Clause, others: Sequence[Clause]) -> list[Finding]:
