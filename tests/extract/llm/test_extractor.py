@@ -400,6 +400,13 @@ def test_a_declared_value_type_never_falls_back_to_text(extract):
         ({"predicate": "daughter_of"}, ("Bo", "parent_of", "Ana", "holds")),
         ({"predicate": "worked_at"}, ("Ana", "works_at", "Bo", "ended")),
         ({"predicate": "manages", "object_type": "thing"}, ("Bo", "led_by", "Ana", "holds")),
+        ({"predicate": "manager_of", "object_type": "place"}, ("Bo", "led_by", "Ana", "holds")),
+        ({"predicate": "has_manager"}, ("Ana", "reports_to", "Bo", "holds")),
+        ({"predicate": "is_employer"}, ("Ana", "is_employer", "Bo", "holds")),
+        ({"predicate": "is_using"}, ("Ana", "uses", "Bo", "holds")),
+        ({"predicate": "used"}, ("Ana", "uses", "Bo", "ended")),
+        ({"predicate": "has_worked_at"}, ("Ana", "has_worked_at", "Bo", "holds")),
+        ({"predicate": "has_worked_at", "kind": "past"}, ("Ana", "works_at", "Bo", "ended")),
         ({"predicate": "works_for"}, ("Ana", "works_for", "Bo", "holds")),
         (
             {"predicate": "has_sibling", "object": 2, "object_type": "number"},

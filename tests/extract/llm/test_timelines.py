@@ -224,6 +224,22 @@ CASES = {
         [[job("Acme", "past", "2019", "June"), *PLAN]],
         ["Acme 2019..2026-06", "Brio 2026-06.."],
     ),
+    "having worked somewhere ends no job": (
+        [ACME, [said("worked_at", "Brio")], [said("has_worked_at", "Cato")]],
+        ["Acme 2019..", "Brio 2026-03-02..", "Cato 2026-03-03.."],
+    ),
+    "having worked somewhere since a date is the job": (
+        [ACME, [said("has_worked_at", "Brio", start="2024")]],
+        ["Acme 2019..2026-03-02", "Brio 2024.."],
+    ),
+    "being a manager changes nobody's boss": (
+        [
+            [said("reports_to", "Bo", start="2019")],
+            [said("is_manager", "Cy")],
+            [said("manager", "Acme", object_type="organization")],
+        ],
+        ["Bo 2019..", "Cy 2026-03-02..", "Acme 2026-03-03.."],
+    ),
     "a value ended under another type": (
         [
             [said("rent", "900 EUR", start="2024", object_type="money")],

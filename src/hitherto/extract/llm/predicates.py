@@ -1,5 +1,7 @@
 """The ontology's predicate for a word that a model coined although one was listed."""
 
+import re
+
 from hitherto.extract.llm.schema import SaidClaim
 from hitherto.extract.protocol import Chunk
 from hitherto.timeline.names import predicate_name
@@ -38,26 +40,37 @@ _MEANINGS = {
     for predicate, words in table.items()
     for word in words.split()
 }
-_NOT_PEOPLE = ("thing", "organization")
-_PAST_TENSES = ("lived_", "worked_", "studied_", "reported_")
+_NOT_PEOPLE = ("thing", "organization", "place", "animal")
+_PAST_TENSE = re.compile(r"(has_)?((lived|worked|studied|reported)_\w+|used)")
+# Not a bare noun: `is_manager` is the reverse of `manager`.
+_NEEDLESS_IS = re.compile(r"^is_(?=\w+(_|ing$))")
 
 
 def with_listed_predicate(said: SaidClaim, chunk: Chunk) -> SaidClaim:
     """Left as coined, `works_for` would never end a `works_at`."""
+    word = predicate_name(said.predicate)
     predicate, swapped = _meaning(said, chunk)
     changes = {"predicate": predicate}
     if swapped:
         changes |= {"subject": said.object, "subject_type": said.object_type}
         changes |= {"object": said.subject, "object_type": said.subject_type}
-    word = predicate_name(said.predicate)
-    if word != predicate:
-        if "kind" not in said.model_fields_set and word.startswith(_PAST_TENSES):
-            changes["kind"] = "past"
+    meant, as_coined = said.model_copy(update=changes), said.model_copy(update={"predicate": word})
+    if word == predicate:
+        return meant
+    is_declared = word in chunk.ontology.spellings
+    if not is_declared and said.kind == "now" and _PAST_TENSE.fullmatch(word):
+        if "kind" not in said.model_fields_set and not word.startswith("has_"):
+            meant.kind = "past"
+        elif not (said.start or said.end):
+            # "Has worked at" is true now of any job, present or former.
+            return as_coined
+    if predicate == "reports_to":
+        if not is_declared and meant.object_type.lower() in _NOT_PEOPLE:
+            return as_coined
         # A project that someone manages is led by them.
-        subject_type = changes.get("subject_type", said.subject_type).lower()
-        if predicate == "reports_to" and subject_type in _NOT_PEOPLE:
-            changes["predicate"] = "led_by"
-    return said.model_copy(update=changes)
+        if meant.subject_type.lower() in _NOT_PEOPLE:
+            meant.predicate = "led_by"
+    return meant
 
 
 def _meaning(said: SaidClaim, chunk: Chunk) -> tuple[str, bool]:
@@ -65,7 +78,7 @@ def _meaning(said: SaidClaim, chunk: Chunk) -> tuple[str, bool]:
     # "has_sibling: 2" names no sibling.
     if word in chunk.other_predicates or said.object_type.lower() in ("bool", "number"):
         return ontology.canonical(word)
-    for form in (word, word.removeprefix("is_"), word.removeprefix("has_")):
+    for form in (word, _NEEDLESS_IS.sub("", word), word.removeprefix("has_")):
         if form in ontology.predicates or form in ontology.spellings:
             return ontology.canonical(form)
         if form in _MEANINGS:
