@@ -104,3 +104,44 @@ def test_a_plan_outlasts_talk_of_other_things(then):
 )
 def test_a_plan_is_called_off(then):
     assert claimed("Ben starts at Brio in June", then) == "Ben works_at Brio never from 2026-06"
+
+
+HISTORY = ("I live in Porto and I work at Acme", "I moved to Rome and I joined Brio")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I ended up at Lidl",
+        "I ended up in Paris",
+        "I'm in Porto again for a wedding",
+        "I'm back in Porto for a wedding",
+        "I went back to Porto to see my aunt",
+        "I'm at Acme again",
+        "Acme again",
+        "I'm at Acme for a meeting",
+        "I'm back at Acme for a meeting",
+        "I'm in Berlin for a while",
+        "I'm always in Berlin",
+        "I feel at home in Italy",
+        "Got the keys. Next stop Tokyo",
+        "Got my visa and landed in Tokyo",
+    ],
+)
+def test_being_somewhere_replaces_no_home_or_job(said):
+    told = claimed(*HISTORY, said)
+    assert "lives_in" not in told and "works_at" not in told
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("I'm living in Porto again", "Ana lives_in Porto"),
+        ("I'm back in Porto for good", "Ana lives_in Porto"),
+        ("I moved back to Porto for work", "Ana lives_in Porto"),
+        ("I've been in Berlin for years", "Ana lives_in Berlin"),
+        ("I work at Acme again", "Ana works_at Acme"),
+    ],
+)
+def test_a_real_change_replaces_them(said, expected):
+    assert claimed(*HISTORY, said) == expected
