@@ -39,6 +39,30 @@ PAIRS = {
         "assistant: Describe your ideal day. | I live in Rome",
         "assistant: Could you tell me about yourself? | I live in Rome",
     ),
+    "acknowledged": (
+        "assistant: In a perfect world, where do you live? | Rome",
+        "assistant: Perfect, and where do you live? | Rome",
+    ),
+    "acknowledged at length": (
+        "assistant: Great, and in your ideal life where do you live? | Rome",
+        "assistant: Oh, that sounds ideal, where do you live? | Rome",
+    ),
+    "given": (
+        "Let me give you some statements | I live in Rome",
+        "Let me give you an update | I live in Rome",
+    ),
+    "copied": (
+        "I'm copying what she sent | I live in Rome",
+        "I'm copying the files | I live in Rome",
+    ),
+    "real life": (
+        "In Valheim I live in Oslo. I live in Rome.",
+        "In Valheim I live in Oslo. In real life I live in Rome.",
+    ),
+    "irl": (
+        "I'll paste what she sent | I live in Rome",
+        "I'll paste what she sent | irl I live in Rome",
+    ),
     "other question": (
         "assistant: Which city is the wedding in? | Rome",
         "assistant: Which city are you in? | Rome",

@@ -1,6 +1,6 @@
 """What one turn does to the next: a text that was announced, or an exercise that was set."""
 
-from hitherto.extract.builtin.lexicon import is_a, occurs, words
+from hitherto.extract.builtin.lexicon import is_a, occurs, without, words
 from hitherto.extract.builtin.memory import REACH
 from hitherto.extract.builtin.scene import Doubt, Scene
 from hitherto.extract.builtin.screen import sentences
@@ -57,12 +57,21 @@ class Exchange:
             self._asked.add("challenged")
         if (
             any(occurs("drill", each) for each in spoken)
-            or _calls_for_invention(last)
+            or _calls_for_invention(_after_acknowledgement(last))
             or _sets_a_scene(spoken)
         ):
             self._prompted = now, Doubt.FRAMED
         elif len(last) <= 6 and occurs("go_ahead", last):
             self._prompted = now, Doubt.SLIGHT
+
+
+def _after_acknowledgement(spoken: list[str]) -> list[str]:
+    """In `perfect, and where do you live?`, the first word is about the turn before."""
+    at = next((at for at, word in enumerate(spoken) if word in (",", "-", "–", "—")), 0)
+    thanks = spoken[:1] in (["thanks"], ["thank"])
+    if at and (thanks or not without("acknowledging", spoken[:at])):
+        return _after_acknowledgement(spoken[at + 1 :])
+    return spoken
 
 
 def _sets_a_scene(spoken: list[list[str]]) -> bool:

@@ -37,9 +37,21 @@ def arranges_the_talk(clause: Clause) -> bool:
         return True
     for lead in (("i", "will"), ("i", "am", "going", "to"), ("i", "am"), ("let", "me"), ("i",)):
         if tuple(spoken[: len(lead)]) == lead:
-            return bool(length_at("relaying", spoken, len(lead)))
+            return _relays(spoken[len(lead) :])
     joint = spoken[:2] in (["let", "us"], ["can", "we"], ["shall", "we"], ["time", "for"])
     return joint and any(is_a(word, "wording") for word in spoken)
+
+
+def _relays(spoken: Sequence[str]) -> bool:
+    """`Paste it` and `give you some statements` do; `give you an update` does not."""
+    if not (length := length_at("passing_on", spoken, 0)):
+        return bool(length_at("relaying", spoken, 0))
+    passed = spoken[length:]
+    if not passed or passed[0] == "what" or passed[-1] in ("it", "this", "him", "her", "here"):
+        return True
+    return passed[0] not in ("my", "our") and any(
+        is_a(word, "wording") and not is_a(word, "workaday") for word in passed
+    )
 
 
 def presents_a_text(clause: Clause) -> bool:
