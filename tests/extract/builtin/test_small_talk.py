@@ -48,6 +48,8 @@ def test_small_talk_takes_nothing_back(then):
         "I'm being sarcastic",
         "I invented that",
         "Just kidding",
+        "Only joking mate",
+        "I was kidding about that",
         "Haha I'm kidding",
         "Not really",
         "Oops, wrong window",
@@ -63,6 +65,12 @@ def test_a_whole_clause_takes_back_what_was_just_said(then):
 @pytest.mark.parametrize("answer", ["Not really", "No it doesn't", "Never has"])
 def test_a_denial_after_a_question_is_its_answer(answer):
     assert claimed("I live in Rome", "assistant: Does it snow there?", answer) == ""
+    assert claimed("I live in Rome", "assistant: So it snows there?", answer) == ""
+
+
+def test_a_slip_in_the_browser_corrects_nothing():
+    said = "I closed the wrong tab. I moved to Oslo"
+    assert claimed("I live in Rome", said) == "Ana lives_in Oslo"
 
 
 def test_someone_who_is_not_real_takes_only_their_own_facts_along():

@@ -36,7 +36,7 @@ class Exchange:
 
     def close(self, scene: Scene, now: Mark) -> None:
         """Note whether a person's message leaves a text or an exercise still to come."""
-        self._asked = {"asked_whether"} if "?" in scene.text else set()
+        self._asked = {"asked", "asked_whether"} if "?" in scene.text else set()
         is_short = len(scene.text) <= _LONGEST_ANNOUNCEMENT
         pending = is_short and ("arranged" in scene.cues or not scene.withheld)
         if pending and scene.doubt == Doubt.FRAMED > self._inherited:
@@ -53,6 +53,8 @@ class Exchange:
         last = spoken[-1] if spoken else []
         whether = any(each and each[0] in words("auxiliary") for each in spoken)
         self._asked = {"asked_whether"} if whether else set()
+        if last[-1:] == ["?"]:
+            self._asked.add("asked")
         if " ".join(last[:-1]) in words("challenge"):
             self._asked.add("challenged")
         if (

@@ -78,7 +78,7 @@ def _retracts(scene: Scene, clause: Clause, last: Sequence[Finding]) -> bool:
     if clause.amounts_to("retraction"):
         return True
     # After a question, "not really" is its answer.
-    if "asked_whether" in scene.cues and "challenged" not in scene.cues and not scene.found:
+    if "asked" in scene.cues and "challenged" not in scene.cues and not scene.found:
         return False
     named = {word for each in last for word in _words_of(each)}
     return _is_denial(clause) or clause.amounts_to("gainsaying", named)
