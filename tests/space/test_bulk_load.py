@@ -1,5 +1,6 @@
 import gc
 import sys
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -120,6 +121,20 @@ def test_a_rebuild_on_two_cores_mends_pages_and_keeps_edits(tmp_path, monkeypatc
         monkeypatch.setattr(trailing_pages, "MANY_ENTRIES", 0)
         space.rebuild()
         assert pages(space) == wanted
+
+
+def test_nothing_times_out_behind_a_long_rebuild(tmp_path, monkeypatch, caplog):
+    write_all = trailing_pages.write_all_pages
+    monkeypatch.setattr(trailing_pages, "MANY_ENTRIES", 0)
+    monkeypatch.setattr(
+        trailing_pages, "write_all_pages", lambda store: (write_all(store), time.sleep(0.4))
+    )
+    with Hitherto(tmp_path / "data", extractor="none") as db:
+        db.space().ingest(table(tmp_path, 3))
+    monkeypatch.setattr("hitherto.space.store._PAGE_LAG_SECONDS", 0.01)
+    with Hitherto(tmp_path / "data", extractor="none", lock_timeout=0.05) as db:
+        db.space().rebuild()
+    assert caplog.text == ""
 
 
 def test_a_bulk_load_whose_rows_are_all_refused_leaves_no_space(tmp_path):

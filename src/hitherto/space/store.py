@@ -151,7 +151,7 @@ class Store:
         """Make the index and every page again, from the ledger alone."""
         from hitherto.space.trailing_pages import write_all_pages
 
-        with self.ledger.lock(), rare_collections():
+        with self.lagging.held(), self.ledger.lock(), rare_collections():
             self.catch_up(afresh=True)
             self.graph.discard()
             write_all_pages(self)
