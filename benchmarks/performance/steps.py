@@ -7,9 +7,10 @@ from benchmarks.performance import comparison, floors, reads, serving, whole_spa
 FOR_EACH_SIZE = {
     "prepare": whole_space.prepare,
     "load": whole_space.load,
+    # Before `verify`, which would build the graph for the first read.
+    "reads": reads.reads,
     "rebuild": whole_space.rebuild,
     "verify": whole_space.verify,
-    "reads": reads.reads,
     "command": reads.command,
     "search": reads.search,
     "writes": writes.writes,
