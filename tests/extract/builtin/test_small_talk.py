@@ -153,3 +153,17 @@ def test_being_somewhere_replaces_no_home_or_job(said):
 )
 def test_a_real_change_replaces_them(said, expected):
     assert claimed(*HISTORY, said) == expected
+
+
+@pytest.mark.parametrize(
+    ("played", "expected"),
+    [
+        ("the piano", HOME),
+        ("the oboe", HOME),
+        ("a bit of tennis", HOME),
+        ("the customer", ""),
+        ("a tired surgeon", ""),
+    ],
+)
+def test_only_playing_a_part_starts_a_fiction(played, expected):
+    assert claimed(f"I play {played}", "I live in Rome") == expected

@@ -35,6 +35,9 @@ def arranges_the_talk(clause: Clause) -> bool:
     spoken = said(clause.core)
     if length_at("arranging", spoken, 0):
         return True
+    if spoken[:2] == ["i", "play"]:
+        # A habit, such as the piano, unless it names a part.
+        return any(w == "one" or is_a(w, "person") or is_a(w, "title") for w in spoken[2:5])
     for lead in (("i", "will"), ("i", "am", "going", "to"), ("i", "am"), ("let", "me"), ("i",)):
         if tuple(spoken[: len(lead)]) == lead:
             return _relays(spoken[len(lead) :])
