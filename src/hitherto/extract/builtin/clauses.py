@@ -74,10 +74,10 @@ class Clause:
     def amounts_to(self, cue: str, besides: Container[str] = ()) -> bool:
         """Whether it says the cue and no more, between commas: `that was just a fib`."""
         for _, group in groupby(self.said, key=lambda word: word == ","):
-            part = list(group)
-            left = without("adverb", without(cue, part))
-            if occurs(cue, part) and all(w in words("padding") or w in besides for w in left):
-                return True
+            if occurs(cue, part := list(group)):
+                left = without("adverb", without(cue, part))
+                if all(word in words("padding") or word in besides for word in left):
+                    return True
         return False
 
 

@@ -49,14 +49,15 @@ _NEEDLESS_IS = re.compile(r"^is_(?=\w+(_|ing$))")
 def with_listed_predicate(said: SaidClaim, chunk: Chunk) -> SaidClaim:
     """Left as coined, `works_for` would never end a `works_at`."""
     word = predicate_name(said.predicate)
-    predicate, swapped = _meaning(said, chunk)
+    predicate, swapped = _meaning(word, said, chunk)
     changes = {"predicate": predicate}
     if swapped:
         changes |= {"subject": said.object, "subject_type": said.object_type}
         changes |= {"object": said.subject, "object_type": said.subject_type}
-    meant, as_coined = said.model_copy(update=changes), said.model_copy(update={"predicate": word})
+    meant = said.model_copy(update=changes)
     if word == predicate:
         return meant
+    as_coined = said.model_copy(update={"predicate": word})
     is_declared = word in chunk.ontology.spellings
     if not is_declared and said.kind == "now" and _PAST_TENSE.fullmatch(word):
         if "kind" not in said.model_fields_set and not word.startswith("has_"):
@@ -73,8 +74,8 @@ def with_listed_predicate(said: SaidClaim, chunk: Chunk) -> SaidClaim:
     return meant
 
 
-def _meaning(said: SaidClaim, chunk: Chunk) -> tuple[str, bool]:
-    ontology, word = chunk.ontology, predicate_name(said.predicate)
+def _meaning(word: str, said: SaidClaim, chunk: Chunk) -> tuple[str, bool]:
+    ontology = chunk.ontology
     # "has_sibling: 2" names no sibling.
     if word in chunk.other_predicates or said.object_type.lower() in ("bool", "number"):
         return ontology.canonical(word)

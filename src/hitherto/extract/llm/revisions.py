@@ -185,12 +185,14 @@ class Revisions:
 
     def _with_corrected_start(self, said: SaidClaim, beside: list[SaidClaim], at: int) -> SaidClaim:
         """The right value began when the wrong one was said to."""
+        starts = (self._misstated_start(other, said, at) for other in beside)
+        if not (start := next(filter(None, starts), None)):
+            return said
         new = [other for other in beside if other.kind == "now" and not self._spells(other)]
         if not self._spells(said) and any(not _same(other.object, said.object) for other in new):
             # Nothing tells which of several new values is the right one.
             return said
-        starts = (self._misstated_start(other, said, at) for other in beside)
-        return _but(said, start=next(filter(None, starts), said.start))
+        return _but(said, start=start)
 
     def _misstated_start(self, wrong: SaidClaim, right: SaidClaim, at: int) -> str | None:
         """The start of the open spell that `right` takes over, in a correction that gives none."""
